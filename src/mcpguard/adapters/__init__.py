@@ -1,0 +1,1 @@
+"""One adapter per language, behind ``interface``."""

@@ -1,0 +1,1 @@
+"""The kernel of an audit. It knows no programming language."""

@@ -1,0 +1,1 @@
+"""Running servers, their projects and recorded exchanges."""

@@ -1,0 +1,1 @@
+"""The enforcing proxy, its policy and its lock file."""

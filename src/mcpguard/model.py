@@ -1,0 +1,189 @@
+"""The words that every layer shares, and the shape of the JSON report."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Self, get_args
+
+import msgspec
+from msgspec import Struct, field
+
+REPORT_VERSION = 1
+
+Role = Literal["client", "server"]
+Transport = Literal["stdio", "http"]
+Track = Literal["structural", "behavioral"]
+Kind = Literal["violates", "permits", "tolerates", "drops"]
+Outcome = Literal["gap", "conforms", "inconclusive", "skipped"]
+Severity = Literal["info", "low", "medium", "high", "critical"]
+Level = Literal["MUST", "MUST NOT", "SHOULD", "SHOULD NOT"]
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""From least to most severe."""
+
+Progress = Callable[[str, int, int], None]
+"""Told the name of a stage, the units done and the units in all (0 when unknown)."""
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    """The ``Progress`` of a caller who does not watch."""
+
+
+def other(role: Role) -> Role:
+    """The role at the far end of the connection."""
+    return "server" if role == "client" else "client"
+
+
+class Place(Struct, frozen=True):
+    """Where one revision states a rule."""
+
+    page: str
+    anchor: str
+    hash: str
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    """One normative statement, as the ledger holds it."""
+
+    id: str
+    level: Level
+    actor: str
+    summary: str
+    places: dict[str, Place]
+    """By revision."""
+    tested: tuple[Literal["scenario", "monitor"], ...] = ()
+    reason: str | None = None
+    """Why it is not tested."""
+
+    @property
+    def mandatory(self) -> bool:
+        return self.level.startswith("MUST")
+
+
+class RuleInfo(Struct, kw_only=True):
+    """What a report says about a rule. Advice and heuristics have no level."""
+
+    level: Level | None
+    url: str | None
+    summary: str
+    quote: str | None = None
+
+
+class Constraint(Struct, frozen=True, order=True):
+    """One keyword of the JSON Schema at one place."""
+
+    path: str
+    keyword: str
+
+
+class Location(Struct, frozen=True):
+    """A line of a file. ``column`` counts characters from 1 and, with ``length``, places the caret."""
+
+    path: str
+    line: int
+    text: str = ""
+    column: int | None = None
+    length: int | None = None
+
+
+class Check(Struct, kw_only=True):
+    """One probe's result: the unit of baselines and diffs."""
+
+    id: str
+    revision: str | None = None
+    rule: str
+    constraint: Constraint | None = None
+    role: Role | None = None
+    transport: Transport | None = None
+    kind: Kind | None = None
+    outcome: Outcome
+    reason: str | None = None
+    finding: str | None = None
+    predicted: Literal["gap", "conforms"] | None = None
+    """What the SDK's models led us to expect, before the wire decided."""
+
+
+class Evidence(Struct, kw_only=True):
+    """What was seen. A transcript entry is a wire event, or ``{"from": "app", ...}`` from a puppet."""
+
+    expected: str
+    observed: str
+    transcript: list[dict[str, Any]] = []
+    control: str | None = None
+    api: str | None = None
+    """The API level that the puppet used."""
+    notes: list[str] = []
+
+
+class Poc(Struct):
+    """A script that reproduces a finding. ``file`` is relative to ``--pocs``."""
+
+    file: str
+    source: str
+    verified: bool | None = None
+
+
+class Finding(Struct, kw_only=True):
+    """The checks that showed a gap for the same cause."""
+
+    id: str
+    rule: str
+    track: Track | None = None
+    kind: Kind | None = None
+    severity: Severity
+    title: str
+    locations: list[Location] = []
+    evidence: Evidence
+    poc: Poc | None = None
+    remedy: str | None = None
+    """What to do, such as an option that closes the gap."""
+    confidence: Literal["low", "medium", "high"] | None = None
+    """Set by heuristics alone."""
+    proposed_by: str | None = None
+    """The model or answer folder that wrote the scenario, when the library did not."""
+    waived: str | None = None
+    """The reason that the user's waiver gives."""
+    baseline: Literal["new", "known"] | None = None
+
+
+class Target(Struct, kw_only=True):
+    name: str
+    version: str | None = None
+    commit: str | None = None
+    language: str | None = None
+    dependencies: dict[str, str] = {}
+    """Resolved versions that change the result, such as pydantic's or zod's."""
+
+
+class SpecInfo(Struct, kw_only=True):
+    revisions: list[str] = []
+    commit: str | None = None
+    origin: str | None = None
+
+
+class Report(Struct, kw_only=True):
+    """The result of a command. Every output format is rendered from it alone."""
+
+    report_version: int = REPORT_VERSION
+    command: str
+    target: Target
+    spec: SpecInfo = field(default_factory=SpecInfo)
+    rules: dict[str, RuleInfo] = {}
+    checks: list[Check] = []
+    findings: list[Finding] = []
+    errors: list[str] = []
+    """Why the run could not be completed; empty when it was."""
+    sections: dict[str, Any] = {}
+    """A command's own sections, each a flat object or a list of them. In JSON they are top-level keys."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON document."""
+        document: dict[str, Any] = msgspec.to_builtins(self)
+        sections = document.pop("sections")
+        return {**document, **sections}
+
+    @classmethod
+    def from_dict(cls, document: dict[str, Any]) -> Self:
+        """The report that a JSON document holds."""
+        fixed = set(cls.__struct_fields__) - {"sections"}
+        known = {key: value for key, value in document.items() if key in fixed}
+        sections = {key: value for key, value in document.items() if key not in fixed}
+        return msgspec.convert({**known, "sections": sections}, cls)

@@ -1,0 +1,1 @@
+"""Events in, violations out. No I/O."""

@@ -1,0 +1,1 @@
+"""Client configs, tool descriptions and agent cards."""

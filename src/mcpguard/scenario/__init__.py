@@ -1,0 +1,1 @@
+"""The scenario format, the puppet protocol, the runner and the library."""

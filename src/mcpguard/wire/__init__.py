@@ -1,0 +1,1 @@
+"""Raw JSON-RPC over stdio and Streamable HTTP, both ends."""

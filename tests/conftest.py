@@ -1,0 +1,31 @@
+import os
+
+import pytest
+
+from tests.support.shared import SHARED, SPEC_DIR
+
+os.environ["MCPGUARD_SPEC_URL"] = ""
+
+
+@pytest.fixture(scope="session")
+def spec_dir():
+    """A checkout of the specification, with its prose."""
+    if SPEC_DIR is None:
+        pytest.skip("needs the specification's prose: set MCPGUARD_SPEC_DIR to a checkout")
+    return SPEC_DIR
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """Inputs with known answers."""
+    if not (SHARED / "examples").is_dir():
+        pytest.skip("needs ../shared/examples")
+    return SHARED / "examples"
+
+
+@pytest.fixture(scope="session")
+def spec():
+    """The checkout if there is one, otherwise the schema from the package index."""
+    from mcpguard.spec.source import load_spec
+
+    return load_spec(SPEC_DIR)
