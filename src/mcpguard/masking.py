@@ -1,0 +1,259 @@
+"""Keeping secrets out of reports and logs.
+
+A secret is known by its shape (``ghp_…``) or by the name that it is given (``--password …``). Masking is
+deterministic and idempotent, and takes time linear in the input. Patterns are compiled on first use.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+MASK = "***"
+
+_compiled = cache(re.compile)
+
+_SHAPES = (
+    r"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt])|(?<=%[23][0AD]))(?:"
+    r"(?:gh[pousr]_|npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|sbp_|dop_v1_|shpat_|lin_api_)[A-Za-z0-9]{30,}+"
+    r"|(?:github_pat_|glpat-|pypi-AgE|figd_|sntry[su]_|GOCSPX-|ya29\.|ATATT3)[A-Za-z0-9_=-]{20,}+"
+    r"|(?:sk|tvly)-(?=[A-Za-z0-9_-]{0,60}?[A-Za-z0-9]{20})[A-Za-z0-9_-]{24,}+"
+    r"|(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{16,}+"
+    r"|(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,}+"
+    r"|(?:AKIA|ASIA)[A-Z0-9]{16}\b"
+    r"|AIza[A-Za-z0-9_-]{35}"
+    r"|dapi[0-9a-f]{32}"
+    r"|SG\.[A-Za-z0-9_-]{22}\.[A-Za-z0-9_-]{43}"
+    r"|eyJ[A-Za-z0-9_-]{8,}+\.eyJ[A-Za-z0-9_-]{4,}+\.[A-Za-z0-9_-]*+"
+    r")"
+)
+_WEBHOOK = r"(?:hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]{20,}+)"
+_PRIVATE_KEY = r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(.*?)(?:-----END |\Z)"
+_USERINFO = r"""://([^\s/?#"'<>]{1,2048})@"""
+_BEARER = r"\b[Bb]earer +((?=[A-Za-z._~+/-]{0,64}[0-9])[\w.~+/=-]{8,}+)"
+_NAMED = (
+    r"(?<![\w.-])(?:(?P<flag>--?[A-Za-z][\w-]{1,63}+)(?:[ \t]{1,8}+|\\?\",\s{0,64}+)(?=[^-=:])(?!\\?\"-)"
+    r"|(?P<name>[\w.-]{1,64}+)\\?[\"']?[ \t]{0,8}+[:=](?![=:]|//)(?P<gap>[ \t]{0,8}+))"
+)
+_SCHEME = r"(?:(?i:bearer|basic|token|bot|apikey) +)?"
+_VALUE = (
+    rf'\\"{_SCHEME}((?:[^"\\\n]|\\[^"])*+)|"{_SCHEME}((?:[^"\\\n]|\\.)*+)|\'{_SCHEME}([^\'\n]*+)'
+    rf"""|(?![\[{{(]){_SCHEME}((?:[^\s"'&;,\\]|[;,](?![\w ]{{1,32}}=)(?=\w))*+)"""
+)
+_CODE_OR_PROSE = (
+    r"(?!(?:[Bb]earer|Basic|Bot|[Tt]oken) )[A-Za-z_.]{1,40}+(?:[(\[]|'?s?,? +[^\s#])"
+    r"|(?:str|string|int|bool|None|null|true|false|True|False)\b"
+)
+_REFERENCE = (
+    r"\$\{[^{}]{1,200}\}|\$\{?\{[^{}]{1,200}\}\}|\{\{[^{}]{1,200}\}\}|\{(?:env|file):[^{}]{1,200}\}"
+    r"|\$\([^()]{1,200}\)|\$(?:env:)?[A-Z_][A-Z0-9_]*+(?![a-z])|%[A-Za-z_]\w{2,100}%|^op://.*"
+)
+
+_SECRET_ENDINGS = (
+    *("password", "passwd", "passphrase", "secret", "token", "apikey", "credential", "credentials"),
+    *("authorization", "cookie", "privatekey", "secretkey", "accesskey", "passwords", "secrets", "apikeys"),
+)
+_SECRET_WORDS = frozenset({"pass", "pwd", "pat", "auth", "bearer", "jwt", "otp"})
+_KEY_KINDS = (
+    "account|admin|app|application|auth|client|encryption|license|master|role|session|signing|subscription"
+)
+_PLAIN_TOKENS = (
+    "cancel|cancellation|continuation|cursor|eos|max|next|page|pagination|per|progress|resumption|sync"
+)
+_NEGATIONS = frozenset({"no", "use", "has", "is", "require", "enable", "disable", "skip", "allow", "with"})
+_SECRET_PARAMETERS = frozenset({"key", "sig", "signature", "x-amz-signature", "x-goog-signature"})
+
+_OPAQUE = frozenset({"progressToken", "cursor", "nextCursor", "requestId", "requestState", "taskId", "blob"})
+_MAPS = frozenset(
+    {"properties", "patternProperties", "$defs", "definitions", "inputRequests", "inputResponses"}
+)
+"""Objects whose keys name definitions or requests, so that a key ``password`` holds no password."""
+
+
+class Secret(NamedTuple):
+    """A span of text. ``certain`` means that its shape gave it away, not only its name."""
+
+    start: int
+    end: int
+    certain: bool
+
+
+@lru_cache(maxsize=4096)
+def is_secret_name(name: str) -> bool:
+    """Whether a key, flag, variable or header of this name holds a secret."""
+    words = [word.lower() for word in _compiled(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+").findall(name[-100:])]
+    if not words or name in ("PWD", "pass") or (len(words) > 1 and words[0] in _NEGATIONS):
+        return False
+    last, before = words[-1], words[-2] if len(words) > 1 else ""
+    if last == "token" and before in _PLAIN_TOKENS.split("|"):
+        return False
+    if last == "key" and before not in ("", "public", "primary", "sort", "cache", "project", "partition"):
+        return before in _KEY_KINDS.split("|") or name.isupper() or (before + last).endswith(_SECRET_ENDINGS)
+    return last in _SECRET_WORDS or last.endswith(_SECRET_ENDINGS)
+
+
+def is_reference(value: str) -> bool:
+    """Whether ``value`` only says where a secret is to be found, as ``Bearer ${env:TOKEN}`` does."""
+    rest, count = _compiled(_REFERENCE).subn("", value)
+    return count > 0 and _compiled(_SCHEME + r"[\s:/_-]*").fullmatch(rest) is not None
+
+
+def _named_secrets(text: str) -> Iterator[Secret]:
+    done = 0
+    for match in _compiled(_NAMED).finditer(text):
+        start, name = match.start(), match["flag"] or match["name"]
+        in_query = start > 0 and text[start - 1] in "?&" and name.lower() in _SECRET_PARAMETERS
+        if start < done or not (in_query or is_secret_name(name)):
+            continue
+        if match["gap"] and _compiled(_CODE_OR_PROSE).match(text, match.end()):
+            continue
+        value = _compiled(_VALUE).match(text, match.end())
+        if value and value.lastindex:
+            start, done = value.span(value.lastindex)
+            if name.lower().endswith("cookie") and value.lastindex == 4:
+                done = start + len(_compiled(r"""[^\n"'\\]*""").match(text, start)[0])  # type: ignore[index]
+            yield Secret(start, done, False)
+
+
+def _userinfo_secrets(text: str) -> Iterator[Secret]:
+    for match in _compiled(_USERINFO).finditer(text):
+        user, colon, password = match[1].partition(":")
+        if is_reference(match[1]):
+            continue
+        if password and len(user) < 20:
+            yield Secret(match.start(1) + len(user + colon), match.end(1), False)
+        elif len(user) >= 16:
+            yield Secret(*match.span(1), False)
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The secrets in ``text``, in order and without overlap."""
+    found = [Secret(*match.span(), True) for match in _compiled(_SHAPES).finditer(text)]
+    if "PRIVATE KEY" in text:
+        found += (Secret(*match.span(1), True) for match in _compiled(_PRIVATE_KEY).finditer(text))
+    if "://" in text:
+        found += (Secret(*match.span(1), True) for match in _compiled(_WEBHOOK).finditer(text))
+        found += _userinfo_secrets(text)
+    if "earer " in text:
+        found += (Secret(*match.span(1), False) for match in _compiled(_BEARER).finditer(text))
+    if ":" in text or "=" in text or "-" in text:
+        found += _named_secrets(text)
+    merged: list[Secret] = []
+    for secret in sorted(found):
+        if merged and secret.start < merged[-1].end:
+            last = merged[-1]
+            merged[-1] = Secret(last.start, max(last.end, secret.end), last.certain or secret.certain)
+        elif secret.start < secret.end and not is_reference(text[secret.start : secret.end]):
+            merged.append(secret)
+    return merged
+
+
+def mask(text: str) -> str:
+    """``text`` with each secret replaced by ``***``."""
+    parts, done = [], 0
+    for secret in find_secrets(text):
+        parts += [text[done : secret.start], MASK]
+        done = secret.end
+    return "".join([*parts, text[done:]]) if parts else text
+
+
+def _hide(value: str) -> str:
+    """A value that is secret as a whole. An authentication scheme stays."""
+    if not value or is_reference(value):
+        return value
+    return _compiled(_SCHEME).match(value)[0] + MASK  # type: ignore[index]
+
+
+def path_secrets(url: str) -> list[Secret]:
+    """Segments of a URL's path that look like a key: long, and mixing both cases with digits."""
+    return [
+        Secret(*match.span(), False)
+        for match in _compiled(r"(?<=[^/]/)[A-Za-z0-9_=-]{32,}+(?=[/?#]|$)").finditer(url)
+        if len(_compiled(r"[a-z][A-Z0-9]|[0-9][A-Za-z]").findall(match[0])) >= 6 and not match[0].islower()
+    ]
+
+
+def mask_url(url: str) -> str:
+    """A server's address without its userinfo, secret parameters and key-like path segments."""
+    for secret in reversed(path_secrets(url)):
+        url = url[: secret.start] + MASK + url[secret.end :]
+    return mask(_compiled(r"^(\w{1,16}://)[^/?#]*@").sub(rf"\1{MASK}@", url))
+
+
+def _pseudonym(session: str) -> str:
+    """A stand-in that keeps sessions apart, and keeps an id with forbidden characters invalid."""
+    if not session or session.startswith(MASK):
+        return session
+    digest = hashlib.sha256(session.encode(errors="replace")).hexdigest()[:12]
+    return MASK + digest + "".join(char for char in session if not "!" <= char <= "~")
+
+
+def _mask_header(name: str, value: str) -> str:
+    if name.lower() == "mcp-session-id":
+        return _pseudonym(value)
+    if name.lower() == "www-authenticate":
+        return mask(value)
+    return _hide(value) if is_secret_name(name) else mask(value)
+
+
+def mask_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    """Headers with credentials masked, and a session id replaced by a stable stand-in."""
+    return {name: _mask_header(name, value) for name, value in headers.items()}
+
+
+def is_secret_flag(argument: str) -> bool:
+    """Whether the argument after this one is a secret."""
+    return _compiled(r"--?[\w-]+").fullmatch(argument) is not None and is_secret_name(argument)
+
+
+def mask_command(argv: Sequence[str]) -> list[str]:
+    """A command line with secret arguments masked."""
+    masked = []
+    for previous, argument in zip(["", *argv], argv, strict=False):
+        name, equals, value = argument.partition("=")
+        if is_secret_flag(previous) and not argument.startswith("--"):
+            masked.append(_hide(argument))
+        elif equals and _compiled(r"[\w.-]+").fullmatch(name) and is_secret_name(name):
+            masked.append(f"{name}={_hide(value)}")
+        else:
+            masked.append(mask_url(argument) if argument.startswith(("http:", "https:")) else mask(argument))
+    return masked
+
+
+def _is_opaque(key: str, parent: dict[Any, Any]) -> bool:
+    """Whether a string is one that the protocol compares or decodes, so that it has to stay whole."""
+    return key in _OPAQUE or (key, True) in (("id", "jsonrpc" in parent), ("data", "mimeType" in parent))
+
+
+def _holds_secret(key: str, parent: dict[Any, Any]) -> bool:
+    if key == "value" and isinstance(name := parent.get("name", parent.get("key")), str):
+        return is_secret_name(name)
+    return is_secret_name(key)
+
+
+def mask_value(value: Any) -> Any:
+    """A copy of a JSON value with secrets masked. Every value keeps its type, at any depth."""
+    root = [value]
+    pending: list[tuple[Any, Any, bool]] = [(root, 0, False)]
+    while pending:
+        holder, slot, secret = pending.pop()
+        item = holder[slot]
+        if isinstance(item, str):
+            holder[slot] = _hide(item) if secret else mask(item)
+        elif isinstance(item, dict):
+            copy = holder[slot] = {}
+            for key, child in item.items():
+                name = str(key)
+                masked_key = mask(key) if len(name) >= 20 else key
+                copy[masked_key] = child
+                if isinstance(child, str) and not secret and _is_opaque(name, item):
+                    continue
+                defines = slot in _MAPS and isinstance(child, dict)
+                pending.append((copy, masked_key, secret or (not defines and _holds_secret(name, item))))
+        elif isinstance(item, list | tuple):
+            holder[slot] = list(item)
+            pending += ((holder[slot], index, secret) for index in range(len(item)))
+        elif secret and type(item) in (int, float):
+            holder[slot] = type(item)(0)
+    return root[0]
