@@ -159,6 +159,27 @@ class SpecInfo(Struct, kw_only=True):
     origin: str | None = None
 
 
+class Change(Struct, kw_only=True):
+    """The checks of one finding that went from one outcome to another. An absent check has the outcome None."""
+
+    status: Literal["introduced", "fixed", "not-comparable", "kept"]
+    finding: str
+    title: str
+    severity: Severity
+    old: Outcome | None
+    new: Outcome | None
+    checks: list[str]
+    reason: str | None = None
+    """Why one side did not decide them."""
+
+
+class Comparison(Struct, kw_only=True):
+    """How a report differs from an earlier one, which was about ``against``."""
+
+    against: Target
+    changes: list[Change] = []
+
+
 class Report(Struct, kw_only=True):
     """The result of a command. Every output format is rendered from it alone."""
 
@@ -171,6 +192,9 @@ class Report(Struct, kw_only=True):
     findings: list[Finding] = []
     errors: list[str] = []
     """Why the run could not be completed; empty when it was."""
+    comparison: Comparison | None = None
+    """Set by ``--baseline`` and ``diff``."""
+    unused_waivers: list[str] = []
     sections: dict[str, Any] = {}
     """A command's own sections, each a flat object or a list of them. In JSON they are top-level keys."""
 
