@@ -1,0 +1,76 @@
+"""A report as a JSON document, in both directions."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from mcpguard.errors import UsageError
+from mcpguard.model import REPORT_VERSION, Report
+
+MAX_BYTES = 256 * 2**20
+MAX_DEPTH = 64
+
+
+def read_text(path: Path, what: str, limit: int) -> str:
+    """A file's text, from UTF-8 or from what a Windows shell's redirection writes."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(limit + 1)
+        if len(data) > limit:
+            raise UsageError(f"cannot read {what} {path}: it is over {limit // 2**20} MB")
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise UsageError(f"cannot read {what} {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise UsageError(f"cannot read {what} {path}: it is not UTF-8 (byte {error.start})") from error
+
+
+def load_report(path: Path) -> Report:
+    """The report that ``--format json`` wrote to ``path``."""
+    text = read_text(path, "the report", MAX_BYTES)
+    try:
+        document = json.loads(text)
+    except ValueError as error:
+        cause = f"is not JSON ({error})" if text.strip() else "is empty"
+        raise UsageError(f"{path} {cause}; a report is written with --format json") from error
+    except RecursionError as error:
+        raise UsageError(f"{path} is not an MCPGuard report: it is nested too deeply") from error
+    version = document.get("report_version") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise UsageError(f"{path} is not an MCPGuard report: it has no valid report_version")
+    if version > REPORT_VERSION:
+        raise UsageError(
+            f"{path} has report_version {version}, and this MCPGuard reads up to {REPORT_VERSION}; upgrade it"
+        )
+    try:
+        return Report.from_dict(document)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise UsageError(f"{path} is a damaged report: {error}") from error
+
+
+def to_document(report: Report) -> dict[str, Any]:
+    """The report as values that every JSON parser takes, whatever the target sent."""
+    findings = [
+        replace(finding, evidence=replace(finding.evidence, transcript=portable(finding.evidence.transcript)))
+        for finding in report.findings
+    ]
+    return replace(report, findings=findings, sections=portable(report.sections)).to_dict()
+
+
+def portable(value: Any, depth: int = 0) -> Any:
+    """``value`` as plain JSON, with NaN and infinities spelled out and nesting cut at ``MAX_DEPTH``."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return json.dumps(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if depth >= MAX_DEPTH:
+        return "(nested too deeply)"
+    if isinstance(value, dict):
+        return {key: portable(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [portable(item, depth + 1) for item in value]
+    return portable(msgspec.to_builtins(value), depth + 1)
