@@ -1,0 +1,312 @@
+"""The client's end of HTTP/1.1, in bytes: keep-alive connections to one origin."""
+
+import asyncio
+import base64
+import functools
+import os
+import socket
+import ssl
+from typing import Protocol, cast
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+import httptools
+
+from mcpguard.errors import UsageError
+from mcpguard.masking import mask_url
+from mcpguard.wire.http_head import MAX_HEAD, add_header, write_head
+
+_IDLE_SECONDS = 4.0
+"""Below the 5 s after which common servers close. A request is never sent twice, so it must not race that."""
+_MAX_REDIRECTS = 3
+
+
+class Receiver(Protocol):
+    """Who gets a response. ``on_end`` comes last and once, unless the transfer is aborted."""
+
+    def on_head(self, status: int, headers: dict[str, str]) -> None: ...
+
+    def on_body(self, data: bytes) -> None: ...
+
+    def on_end(self, failure: str | None) -> None: ...
+
+
+@functools.cache
+def _tls_context(cert_file: str | None) -> ssl.SSLContext:
+    """The default context reads ``SSL_CERT_FILE``, so that is the key of the cache."""
+    return ssl.create_default_context()
+
+
+def _target(url: str) -> str:
+    parts = urlsplit(url)
+    return quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe="%/?:@!$&'()*+,;=[]~")
+
+
+def _origin(url: str) -> tuple[str, str, int]:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("it must start with http:// or https:// and name a host")
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+class Pool:
+    """Connections to the origin of one URL. Nothing is ever sent to another origin."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self.origin = _origin(url)
+        except ValueError as error:
+            raise UsageError(f"{mask_url(url)} is not a usable URL: {error}") from None
+        parts = urlsplit(url)
+        self.url = url
+        self.target = _target(url)
+        self.authority = parts.netloc.rpartition("@")[2]
+        self.credentials: dict[str, str] = {}
+        """The header that stands for a user and password in the URL."""
+        if parts.username is not None:
+            pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
+            self.credentials["authorization"] = "Basic " + base64.b64encode(pair.encode()).decode()
+        self.idle: list[_Connection] = []
+        self.transfers: set[Transfer] = set()
+
+    def send(
+        self,
+        method: str,
+        headers: dict[str, str],
+        body: bytes | None,
+        receiver: Receiver,
+        target: str | None = None,
+    ) -> "Transfer":
+        """Send ``headers`` (lower case), with Host and Content-Length where they lack them."""
+        headers = {"host": self.authority, **headers}
+        if body is not None or method == "POST":
+            headers.setdefault("content-length", str(len(body or b"")))
+        transfer = Transfer(self, method, headers, body or b"", receiver)
+        transfer.start(target or self.target)
+        return transfer
+
+    def close(self) -> None:
+        for transfer in list(self.transfers):
+            transfer.abort()
+        while self.idle:
+            self.idle.pop().transport.abort()
+
+    def take_idle(self) -> "_Connection | None":
+        now = asyncio.get_running_loop().time()
+        while self.idle:
+            connection = self.idle.pop()
+            if now - connection.idle_since < _IDLE_SECONDS and not connection.transport.is_closing():
+                return connection
+            connection.transport.abort()
+        return None
+
+    async def connect(self) -> "_Connection":
+        scheme, host, port = self.origin
+        context = _tls_context(os.environ.get("SSL_CERT_FILE")) if scheme == "https" else None
+        loop = asyncio.get_running_loop()
+        return (await loop.create_connection(lambda: _Connection(self), host, port, ssl=context))[1]
+
+    def explain(self, error: BaseException) -> str:
+        if isinstance(error, ssl.SSLError):
+            cause = getattr(error, "verify_message", None) or error.reason or error
+            return f"TLS failure with {self.authority}: {cause}"
+        if isinstance(error, socket.gaierror | UnicodeError):
+            return f"cannot find the host {self.origin[1]}"
+        if isinstance(error, ConnectionRefusedError) or "Connect call failed" in str(error):
+            return f"connection refused: nothing answers at {self.authority}"
+        if isinstance(error, ConnectionResetError) and self.origin[0] == "https":
+            return f"TLS failure with {self.authority}: it hung up during the handshake"
+        return f"cannot connect to {self.authority}: {error or type(error).__name__}"
+
+
+class Transfer:
+    """One request and its response. A 307 or 308 within the origin is followed unseen."""
+
+    def __init__(
+        self, pool: Pool, method: str, headers: dict[str, str], body: bytes, receiver: Receiver
+    ) -> None:
+        self.method = method
+        self._pool = pool
+        self._headers = headers
+        self._body = body
+        self.receiver = receiver
+        self._target = ""
+        self._redirects = 0
+        self._paused = False
+        self._connection: _Connection | None = None
+        self._connecting: asyncio.Task[None] | None = None
+        pool.transfers.add(self)
+
+    def start(self, target: str) -> None:
+        self._target = target
+        try:
+            request = write_head(f"{self.method} {target} HTTP/1.1", self._headers) + self._body
+        except ValueError as error:
+            asyncio.get_running_loop().call_soon(self.on_end, f"the request cannot be sent: {error}")
+            return
+        if connection := self._pool.take_idle():
+            self._use(connection, request)
+        else:
+            self._connecting = asyncio.create_task(self._connect(request))
+
+    def pause(self, paused: bool) -> None:
+        """Stop reading the response, or go on."""
+        self._paused = paused
+        if self._connection and paused:
+            self._connection.transport.pause_reading()
+        elif self._connection:
+            self._connection.transport.resume_reading()
+
+    def abort(self) -> None:
+        """Hang up. The receiver hears no more."""
+        self._pool.transfers.discard(self)
+        if self._connecting:
+            self._connecting.cancel()
+        self._hang_up()
+
+    def on_head(self, status: int, headers: dict[str, str]) -> None:
+        if status in (307, 308) and (target := self._redirect(headers.get("location"))):
+            self._redirects += 1
+            self._hang_up()
+            if self._target == self._pool.target:
+                self._pool.target = target
+            self.start(target)
+        else:
+            self.receiver.on_head(status, headers)
+
+    def on_body(self, data: bytes) -> None:
+        self.receiver.on_body(data)
+
+    def on_end(self, failure: str | None) -> None:
+        self._connection = None
+        if self in self._pool.transfers:
+            self._pool.transfers.remove(self)
+            self.receiver.on_end(failure)
+
+    def _redirect(self, location: str | None) -> str | None:
+        if not location or self._redirects == _MAX_REDIRECTS:
+            return None
+        try:
+            url = urljoin(urljoin(self._pool.url, self._target), location)
+            return _target(url) if _origin(url) == self._pool.origin else None
+        except ValueError:
+            return None
+
+    def _hang_up(self) -> None:
+        if self._connection:
+            self._connection.transfer = None
+            self._connection.transport.abort()
+            self._connection = None
+
+    async def _connect(self, request: bytes) -> None:
+        try:
+            connection = await self._pool.connect()
+        except (OSError, UnicodeError) as error:
+            self.on_end(self._pool.explain(error))
+        else:
+            self._use(connection, request)
+
+    def _use(self, connection: "_Connection", request: bytes) -> None:
+        self._connecting = None
+        self._connection = connection
+        connection.begin(self, request)
+        if self._paused:
+            self.pause(True)
+
+
+class _Connection(asyncio.Protocol):
+    """The parser's callbacks only take notes, so that a receiver never runs inside the parser."""
+
+    transport: asyncio.Transport
+
+    def __init__(self, pool: Pool) -> None:
+        self.transfer: Transfer | None = None
+        self.idle_since = 0.0
+        self._pool = pool
+        self._parser = httptools.HttpResponseParser(self)
+        self._lost = False
+        self._reset()
+
+    def _reset(self) -> None:
+        self._status = 0
+        self._headers: dict[str, str] = {}
+        self._head_bytes = 0
+        self._head_given = False
+        self._chunks: list[bytes] = []
+        self._complete = False
+        self._reusable = False
+
+    def begin(self, transfer: Transfer, request: bytes) -> None:
+        self._reset()
+        self.transfer = transfer
+        if self._lost:
+            self.connection_lost(None)
+        else:
+            self.transport.write(request)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        failure = None
+        try:
+            self._parser.feed_data(data)
+        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            self._reusable = False
+            failure = None if self._complete else f"{self._pool.authority} did not answer in HTTP/1.1"
+        if not self._status:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD:
+                failure = f"the server sent a flood of more than {MAX_HEAD:,} bytes of headers"
+        elif self.transfer and not self._head_given:
+            self._head_given = True
+            self._complete |= self.transfer.method == "HEAD"
+            self.transfer.on_head(self._status, self._headers)
+        if self.transfer and self._chunks:
+            body, self._chunks = b"".join(self._chunks), []
+            self.transfer.on_body(body)
+        if failure or self._complete or not self.transfer:
+            self._finish(failure)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._lost = True
+        if self in self._pool.idle:
+            self._pool.idle.remove(self)
+        if not self._status:
+            self._finish(f"{self._pool.authority} closed the connection without an answer")
+        elif "content-length" in self._headers or "transfer-encoding" in self._headers:
+            self._finish(f"{self._pool.authority} closed the connection in the middle of its answer")
+        else:
+            self._finish(None)
+
+    def _finish(self, failure: str | None) -> None:
+        transfer, self.transfer = self.transfer, None
+        if transfer and self._reusable and not self.transport.get_write_buffer_size():
+            self.transport.resume_reading()
+            self.idle_since = asyncio.get_running_loop().time()
+            self._pool.idle.append(self)
+        else:
+            self.transport.abort()
+        if transfer:
+            transfer.on_end(failure)
+
+    def on_message_begin(self) -> None:
+        if self._complete:
+            raise ValueError("a second response to one request")
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if not self._status:
+            add_header(self._headers, name, value)
+
+    def on_headers_complete(self) -> None:
+        status = self._parser.get_status_code()
+        if status < 200:
+            self._headers = {}
+        else:
+            self._status = status
+
+    def on_body(self, body: bytes) -> None:
+        self._chunks.append(body)
+
+    def on_message_complete(self) -> None:
+        self._complete = bool(self._status)
+        self._reusable = self._complete and self._parser.should_keep_alive()

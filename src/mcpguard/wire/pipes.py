@@ -1,0 +1,136 @@
+"""A pair of file descriptors on the event loop, with buffered writing and flow control."""
+
+import asyncio
+import os
+from collections.abc import Callable
+
+from mcpguard.wire.process import Command, Process
+
+_CHUNK = 65536
+_HIGH_WATER = 1 << 20
+
+
+def _ignore(full: bool) -> None:
+    """The ``on_pressure`` of a writer who never slows down."""
+
+
+class Pipes:
+    """Owns both descriptors. ``on_data`` gets each chunk, and last an empty one for the end of input."""
+
+    def __init__(self, reading: int, writing: int, on_data: Callable[[bytes], None]) -> None:
+        self.on_pressure: Callable[[bool], None] = _ignore
+        """Told True when unsent bytes pile up, and False when they have gone."""
+        self._loop = asyncio.get_running_loop()
+        self._reading = reading
+        self._writing = writing
+        self._on_data = on_data
+        self._unsent = bytearray()
+        self._full = False
+        self._closing = False
+        self._output_closed = asyncio.Event()
+        os.set_blocking(reading, False)
+        os.set_blocking(writing, False)
+        self.pause(False)
+
+    def write(self, data: bytes) -> None:
+        """Send now what fits, and the rest later. What a closed far end would get is lost."""
+        if self._closing:
+            return
+        if not self._unsent:
+            sent = self._write(data)
+            if sent == len(data):
+                return
+            data = data[sent:]
+            self._loop.add_writer(self._writing, self._flush)
+        self._unsent += data
+        if len(self._unsent) > _HIGH_WATER:
+            self._set_full(True)
+
+    def pause(self, paused: bool) -> None:
+        """Stop reading, or go on."""
+        if self._reading < 0:
+            return
+        if paused:
+            self._loop.remove_reader(self._reading)
+        else:
+            self._loop.add_reader(self._reading, self._read)
+
+    def close_output(self) -> None:
+        """Close our writing end, once everything has been sent."""
+        self._closing = True
+        if not self._unsent:
+            self._drop_output()
+
+    async def output_closed(self) -> None:
+        await self._output_closed.wait()
+
+    def close(self) -> None:
+        self._drop_input()
+        self._drop_output()
+
+    def _read(self) -> None:
+        try:
+            data = os.read(self._reading, _CHUNK)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if not data:
+            self._drop_input()
+        self._on_data(data)
+
+    def _write(self, data: bytes | bytearray) -> int:
+        try:
+            return os.write(self._writing, data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            return len(data)
+
+    def _flush(self) -> None:
+        del self._unsent[: self._write(self._unsent)]
+        if not self._unsent:
+            self._loop.remove_writer(self._writing)
+            if self._closing:
+                self._drop_output()
+            self._set_full(False)
+
+    def _set_full(self, full: bool) -> None:
+        if full != self._full:
+            self._full = full
+            self.on_pressure(full)
+
+    def _drop_input(self) -> None:
+        if self._reading >= 0:
+            self._loop.remove_reader(self._reading)
+            os.close(self._reading)
+            self._reading = -1
+
+    def _drop_output(self) -> None:
+        self._closing = True
+        self._unsent.clear()
+        if self._writing >= 0:
+            self._loop.remove_writer(self._writing)
+            os.close(self._writing)
+            self._writing = -1
+            self._output_closed.set()
+
+
+async def start_piped(
+    command: Command, *, inherit_env: bool, stderr: int | None = None
+) -> tuple[Process, int, int]:
+    """Start a command. Returns it, the descriptor that reads its output and the one that writes its input."""
+    stdin, writing = os.pipe()
+    reading, stdout = os.pipe()
+    try:
+        process = await Process.start(
+            command, inherit_env=inherit_env, stdin=stdin, stdout=stdout, stderr=stderr
+        )
+    except BaseException:
+        os.close(reading)
+        os.close(writing)
+        raise
+    finally:
+        os.close(stdin)
+        os.close(stdout)
+    return process, reading, writing
