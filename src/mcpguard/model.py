@@ -52,6 +52,12 @@ class Rule(Struct, frozen=True, kw_only=True):
     tested: tuple[Literal["scenario", "monitor"], ...] = ()
     reason: str | None = None
     """Why it is not tested."""
+    constraints: tuple["Constraint", ...] = ()
+    """The schema's constraints that it restates. The monitor reports a breach of these as ``schema.*``."""
+    restated: tuple[tuple[str, Place], ...] = ()
+    """The revisions and places of other sentences that say the same, or spell out a part."""
+    source: str | None = None
+    """The address of the standard that states it, when MCP includes it by reference."""
 
     @property
     def mandatory(self) -> bool:

@@ -1,0 +1,41 @@
+version: 1
+rules:
+  - id: timeouts.established
+    level: SHOULD
+    actor: both
+    summary: Every outgoing request has a time limit.
+    tested: [scenario]
+    stated:
+      - 2025-11-25 basic/lifecycle#timeouts c0018112
+      - 2026-07-28 basic/patterns/cancellation#timeouts c0018112
+    restated:
+      - 2025-11-25 basic/lifecycle#error-handling 96a4ebce
+      - 2025-11-25 server/tools#security-considerations 5aa8cdcf
+      - 2026-07-28 server/tools#security-considerations 5aa8cdcf
+
+  - id: timeouts.cancels
+    level: SHOULD
+    actor: both
+    summary: A request that times out is cancelled, and its sender gives up waiting.
+    tested: [scenario]
+    stated:
+      - 2025-11-25 basic/lifecycle#timeouts 03192ad0
+      - 2026-07-28 basic/patterns/cancellation#timeouts 0c46d2dd
+
+  - id: timeouts.per-request
+    level: SHOULD
+    actor: both
+    summary: An SDK lets the caller set the time limit of a single request.
+    tested: [scenario]
+    stated:
+      - 2025-11-25 basic/lifecycle#timeouts 0729757f
+      - 2026-07-28 basic/patterns/cancellation#timeouts 0729757f
+
+  - id: timeouts.maximum
+    level: SHOULD
+    actor: both
+    summary: Progress notifications cannot keep a request alive without end.
+    tested: [scenario]
+    stated:
+      - 2025-11-25 basic/lifecycle#timeouts 0e2f17a5
+      - 2026-07-28 basic/patterns/cancellation#timeouts 0e2f17a5
