@@ -6,14 +6,12 @@ from typing import Any
 
 from msgspec import UNSET
 
-from mcpguard.masking import mask_url
+from mcpguard.masking import MASK, mask_url
 from mcpguard.wire import framing
 from mcpguard.wire.framing import LIMITS, LimitError, Limits, Meter, SseEvent, SseParser
 from mcpguard.wire.headers import SSE, lower_names, media_type
 from mcpguard.wire.http_pool import Pool, Transfer
 from mcpguard.wire.transcript import Event, Http, Sink
-
-_MASKED = "***"
 
 
 def explain_redirect(status: int, headers: dict[str, str]) -> str | None:
@@ -39,6 +37,8 @@ class Exchange:
         """The JSON that the response has carried so far."""
         self.other_events: list[str] = []
         """The types of the server-sent events that are not ``message``."""
+        self.last_event_id: str | None = None
+        self.retry: int | None = None
         self._sink = sink
         self._limits = limits
         self._meter = Meter(limits)
@@ -94,6 +94,8 @@ class Exchange:
 
     def _on_event(self, event: SseEvent) -> None:
         http = Http(exchange=self.number, event_id=event.id, retry=event.retry)
+        self.last_event_id = event.id or self.last_event_id
+        self.retry = self.retry if event.retry is None else event.retry
         if event.type != "message":
             self.other_events.append(event.type)
         if event.data and event.type == "message":
@@ -153,7 +155,7 @@ class HttpClient:
             exchange=exchange.number,
             method=method,
             path=(path or self._pool.target).partition("?")[0],
-            headers=dict.fromkeys(own, _MASKED) | given,
+            headers=dict.fromkeys(own, MASK) | given,
         )
         self.sink(framing.to_event("client", body, http) if body else Event(sender="client", http=http))
         return exchange

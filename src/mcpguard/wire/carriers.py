@@ -1,0 +1,218 @@
+"""How the well-behaved client reaches a server: one class for each transport, naming each failure."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, Self
+
+from mcpguard.errors import RunError
+from mcpguard.masking import mask, mask_url
+from mcpguard.text import printable, shorten
+from mcpguard.wire.framing import encode
+from mcpguard.wire.headers import SESSION, SSE, media_type, request_headers
+from mcpguard.wire.http_client import Exchange, HttpClient
+from mcpguard.wire.meta import dig
+from mcpguard.wire.process import Command, CommandError, describe_status
+from mcpguard.wire.stdio import ServerLink, spawn_server
+from mcpguard.wire.transcript import Event, Sink
+
+Cause = Literal[
+    "command", "exit", "hang", "flood", "paging", "network", "http", "unauthorized", "legacy-sse", "protocol"
+]
+Message = dict[str, Any]
+
+_MAX_RESUMPTIONS = 100
+
+
+class ServerError(RunError):
+    """The conversation failed. Over HTTP, ``status`` and ``headers`` are those of the last response."""
+
+    def __init__(self, cause: Cause, text: str, exchange: Exchange | None = None) -> None:
+        super().__init__(printable(mask(text), keep="\n"))
+        self.cause = cause
+        self.status = exchange.status if exchange else None
+        self.headers = exchange.headers if exchange else {}
+
+
+class Carrier:
+    """Pairs answers with requests, and answers the server's own."""
+
+    def __init__(self, sink: Sink | None) -> None:
+        self.revision = ""
+        self._sink = sink
+        self._waiting: dict[int, asyncio.Future[Message]] = {}
+
+    async def ask(self, request: Message, input_schema: Any = None) -> Message:
+        """The response to a request, whose id is an integer."""
+        answer = self._waiting[request["id"]] = asyncio.get_running_loop().create_future()
+        try:
+            return await self._ask(request, answer, input_schema)
+        finally:
+            del self._waiting[request["id"]]
+
+    async def tell(self, message: Message) -> None:
+        """Send a notification, and wait until it has been taken."""
+        self.post(message)
+
+    def post(self, message: Message) -> object:
+        raise NotImplementedError
+
+    def context(self) -> str:
+        """What else is known about a server that fails, to end the message."""
+        return ""
+
+    async def close(self) -> None:
+        raise NotImplementedError
+
+    async def _ask(self, request: Message, answer: asyncio.Future[Message], input_schema: Any) -> Message:
+        raise NotImplementedError
+
+    def _on_event(self, event: Event) -> None:
+        if self._sink is not None:
+            self._sink(event)
+        message = event.message
+        if event.sender != "server" or not isinstance(message, dict) or "id" not in message:
+            return
+        if message.get("method") == "ping":
+            self.post({"jsonrpc": "2.0", "id": message["id"], "result": {}})
+        elif "method" in message:
+            error = {"code": -32601, "message": "Method not found"}
+            self.post({"jsonrpc": "2.0", "id": message["id"], "error": error})
+        elif (
+            type(message["id"]) is int and (answer := self._waiting.get(message["id"])) and not answer.done()
+        ):
+            answer.set_result(message)
+
+
+class StdioCarrier(Carrier):
+    link: ServerLink
+
+    def __init__(self, sink: Sink | None) -> None:
+        super().__init__(sink)
+        self._closed: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._noise = ""
+
+    async def start(self, command: Command, inherit_env: bool) -> Self:
+        try:
+            self.link = await spawn_server(command, self._on_event, inherit_env=inherit_env)
+        except CommandError as error:
+            raise ServerError("command", str(error)) from None
+        return self
+
+    def post(self, message: Message) -> None:
+        self.link.send(message)
+
+    def context(self) -> str:
+        noise = (
+            f"\nIt wrote something that is no message: {shorten(mask(self._noise))}" if self._noise else ""
+        )
+        tail = mask(self.link.process.stderr_tail())[-1500:]
+        return noise + (f"\nIts standard error ends with:\n{tail}" if tail else "")
+
+    async def close(self) -> None:
+        await self.link.stop(grace=0 if self.link.failure else 1)
+
+    async def _ask(self, request: Message, answer: asyncio.Future[Message], input_schema: Any) -> Message:
+        self.link.send(request)
+        await asyncio.wait([answer, self._closed], return_when=asyncio.FIRST_COMPLETED)
+        if answer.done():
+            return answer.result()
+        process = self.link.process
+        if not self.link.failure:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(process.wait(), 1)
+        if flood := self.link.failure or process.failure:
+            raise ServerError("flood", flood)
+        how = "closed its output" if process.status is None else describe_status(process.status)
+        raise ServerError("exit", f"the server {how} before it answered {request['method']}{self.context()}")
+
+    def _on_event(self, event: Event) -> None:
+        super()._on_event(event)
+        if event.sender == "server":
+            self._noise = self._noise or event.text or ""
+            if event.closed and not self._closed.done():
+                self._closed.set_result(None)
+
+
+class HttpCarrier(Carrier):
+    def __init__(self, url: str, headers: Mapping[str, str] | None, sink: Sink | None) -> None:
+        super().__init__(sink)
+        self.client = HttpClient(url, self._on_event, headers=headers)
+        self.session_id: str | None = None
+        self._changed = asyncio.Event()
+
+    def post(self, message: Message, input_schema: Any = None) -> Exchange:
+        headers = request_headers(message, self.revision, self.session_id, input_schema=input_schema)
+        return self.client.request("POST", headers, encode(message))
+
+    async def tell(self, message: Message) -> None:
+        await self.post(message).head()
+
+    async def is_legacy_sse(self) -> bool:
+        """Whether a GET opens the stream of the HTTP+SSE transport of 2024-11-05."""
+        exchange = self.client.request("GET", {"accept": SSE}, None)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._until(exchange, lambda: bool(exchange.other_events)), 2)
+        exchange.abort()
+        return exchange.other_events[:1] == ["endpoint"]
+
+    async def close(self) -> None:
+        try:
+            if self.session_id:
+                headers = request_headers(None, self.revision, self.session_id)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self.client.request("DELETE", headers, None).done(), 1)
+        finally:
+            await self.client.close()
+
+    async def _ask(self, request: Message, answer: asyncio.Future[Message], input_schema: Any) -> Message:
+        exchange = self.post(request, input_schema)
+        try:
+            for _ in range(_MAX_RESUMPTIONS):
+                await self._until(exchange, answer.done)
+                if request["method"] == "initialize":
+                    self.session_id = exchange.headers.get(SESSION, self.session_id)
+                if answer.done() and exchange.status not in (401, 403):
+                    return answer.result()
+                if exchange.last_event_id is None or "flood" in (exchange.failure or ""):
+                    break
+                exchange = await self._resume(exchange)
+        except asyncio.CancelledError:
+            exchange.abort()
+            raise
+        return self._without_answer(request, exchange)
+
+    async def _resume(self, exchange: Exchange) -> Exchange:
+        """A server may end the connection of a stream, for the client to poll."""
+        await asyncio.sleep((exchange.retry or 0) / 1000)
+        headers = request_headers(None, self.revision, self.session_id)
+        return self.client.request("GET", headers | {"last-event-id": exchange.last_event_id or ""}, None)
+
+    def _without_answer(self, request: Message, exchange: Exchange) -> Message:
+        """The error without an id that stands for the answer, if there is one."""
+        url, status = mask_url(self.client.url), exchange.status
+        if exchange.failure:
+            raise ServerError(
+                "flood" if "flood" in exchange.failure else "network", exchange.failure, exchange
+            )
+        if status in (401, 403):
+            what = "asks for credentials" if status == 401 else "refuses access"
+            raise ServerError("unauthorized", f"{url} {what} (HTTP {status}); see --header", exchange)
+        for message in exchange.messages:
+            if isinstance(dig(message, "error", "code"), int) and "jsonrpc" in message:
+                return dict(message)
+        answer = f"HTTP {status}, {media_type(exchange.headers) or 'no content type'}"
+        text = f"{url} gave no MCP answer to {request['method']} ({answer})"
+        raise ServerError("http", text + ("; is the URL right?" if (status or 0) < 500 else ""), exchange)
+
+    async def _until(self, exchange: Exchange, condition: Callable[[], bool]) -> None:
+        while exchange.open and not condition():
+            self._changed.clear()
+            # An event of another type than "message" reaches no sink, so look again now and then.
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(0.1):
+                    await self._changed.wait()
+
+    def _on_event(self, event: Event) -> None:
+        super()._on_event(event)
+        self._changed.set()
