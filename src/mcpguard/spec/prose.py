@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from mcpguard.spec.source import Spec
 SCHEMA_PAGE = "schema"
 """The page that the site generates from the schema's descriptions."""
 
+_MAX_PAGE_BYTES = 1 << 20
 _LEVELS: dict[str, Level] = {
     "MUST NOT": "MUST NOT",
     "SHALL NOT": "MUST NOT",
@@ -31,6 +32,7 @@ _LEVELS: dict[str, Level] = {
 }
 # A keyword in quotation marks (the RFC 2119 boilerplate) or in a compound word is mentioned, not used.
 _KEYWORD = re.compile(rf"""(?<![\w"“])({"|".join(_LEVELS)}|MAY|OPTIONAL)(?![\w"”-])( not\b)?""")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _TYPEDOC_LINK = re.compile(r"\{@link\s+([^\s|}]+)[\s|]*([^}]*)\}")
 
 
@@ -41,8 +43,6 @@ class Statement(Struct, frozen=True, kw_only=True):
     level: Level
     sentence: str
     lead_in: str = ""
-    inherited: bool = False
-    """Whether this is a list item that takes its keyword from its lead-in."""
 
     @property
     def quote(self) -> str:
@@ -53,6 +53,12 @@ def statements(prose_dir: Path, schema: Mapping[str, Any]) -> list[Statement]:
     """Every statement of one revision: its pages by name, then its schema."""
     found = [each for page in pages(prose_dir) for each in page_statements(page, read_page(prose_dir, page))]
     return found + schema_statements(schema)
+
+
+def keywords(prose_dir: Path) -> list[Level]:
+    """The level of each keyword that the pages use, before lists are unfolded."""
+    every = (passage for page in pages(prose_dir) for passage in passages(read_page(prose_dir, page)))
+    return [level for passage in every for level in _keywords(passage.text) if level]
 
 
 def quote_at(spec: Spec, revision: str, place: Place) -> str | None:
@@ -90,6 +96,8 @@ def read_page(prose_dir: Path, page: str) -> str:
     """A page's source, which is empty when the page is gone."""
     path = prose_dir / f"{page}.mdx"
     try:
+        if not S_ISREG((about := path.stat()).st_mode) or about.st_size > _MAX_PAGE_BYTES:
+            raise UsageError(f"cannot read {path}: it is not a file of at most {_MAX_PAGE_BYTES >> 20} MB")
         return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         return ""
@@ -97,11 +105,10 @@ def read_page(prose_dir: Path, page: str) -> str:
         raise UsageError(f"cannot read {path}: {error}") from error
 
 
-@lru_cache(maxsize=128)
-def page_statements(page: str, source: str) -> tuple[Statement, ...]:
+def page_statements(page: str, source: str) -> list[Statement]:
     """The statements of one MDX page, in order."""
     seen: Counter[tuple[str, str]] = Counter()
-    return tuple(each for passage in passages(source) for each in _statements(page, passage, seen))
+    return [each for passage in passages(source) for each in _statements(page, passage, seen)]
 
 
 def schema_statements(schema: Mapping[str, Any]) -> list[Statement]:
@@ -147,7 +154,7 @@ def _keywords(text: str) -> list[Level | None]:
 
 def _inherits(item: str) -> bool:
     """Whether a list item leaves it to the lead-in to say how binding it is."""
-    return not _keywords(sentences(item)[0])
+    return bool(item) and not _keywords(sentences(item)[0])
 
 
 def _last_level(lead_ins: Iterable[str]) -> Level | None:
@@ -160,12 +167,11 @@ def _statements(page: str, passage: Passage, seen: Counter[tuple[str, str]]) -> 
     lead_in = " ".join(passage.lead_ins)
     for index, sentence in enumerate(parts):
         levels = _keywords(sentence)
-        inherited = index == 0 and passage.opens_item and not levels
-        if inherited:
+        if index == 0 and passage.opens_item and not levels:
             levels = [_last_level(passage.lead_ins)]
         if index == len(parts) - 1 and any(map(_inherits, passage.items)):
             levels = levels[:-1]  # The items state this one.
-        quote = f"{lead_in} {sentence}"
+        quote = f"{lead_in} {sentence}".translate(_STRAIGHT_QUOTES)
         for level in filter(None, levels):
             seen[passage.anchor, quote] += 1
             digest = hashlib.sha256(f"{seen[passage.anchor, quote]} {quote}".encode()).hexdigest()[:8]
@@ -174,5 +180,4 @@ def _statements(page: str, passage: Passage, seen: Counter[tuple[str, str]]) -> 
                 level=level,
                 sentence=sentence,
                 lead_in=lead_in,
-                inherited=inherited,
             )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -34,17 +35,19 @@ class Passage(Struct, frozen=True, kw_only=True):
     """How each item begins, if the last sentence introduces a list."""
 
 
-def passages(source: str, anchor: str = "") -> Iterator[Passage]:
+@lru_cache(maxsize=256)
+def passages(source: str, anchor: str = "") -> tuple[Passage, ...]:
     """The passages of a page in order. Code blocks hold none. ``anchor`` serves until the first heading."""
     anchors: Counter[str] = Counter()
+    found: list[Passage] = []
     blocks: list[SyntaxTreeNode] = []
     for node in _parse(_markdown(source)):
         if node.type == "heading":
-            yield from _passages(blocks, anchor, ())
+            found += _passages(blocks, anchor, ())
             anchor, blocks = _anchor(node, anchors), []
         else:
             blocks.append(node)
-    yield from _passages(blocks, anchor, ())
+    return (*found, *_passages(blocks, anchor, ()))
 
 
 def section(source: str, anchor: str) -> str | None:

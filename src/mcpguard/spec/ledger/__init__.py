@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mcpguard.errors import UsageError
 from mcpguard.model import Place, Rule, RuleInfo
-from mcpguard.spec.ledger.schema_rules import describe_schema_rule
+from mcpguard.spec.ledger.schema_rules import SCHEMA_RULES, describe_schema_rule
 from mcpguard.spec.source import Spec
 
 SITE = "https://modelcontextprotocol.io/specification"
@@ -38,7 +38,7 @@ def topics() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
 
 
-def describe(id: str, revision: str, spec: Spec) -> RuleInfo:
+def describe(id: str, revision: str, spec: Spec | None) -> RuleInfo:
     """What a report says about a rule or a ``schema.<keyword>``.
 
     A rule that ``revision`` lacks is described from the latest revision that has it.
@@ -48,7 +48,7 @@ def describe(id: str, revision: str, spec: Spec) -> RuleInfo:
     found = rule(id)
     revision, place = _place(found, revision)
     quote = None
-    if spec.prose_dir(revision):
+    if spec is not None and spec.prose_dir(revision):
         from mcpguard.spec.prose import quote_at
 
         quote = quote_at(spec, revision, place)
@@ -81,7 +81,7 @@ def _topic(topic: str) -> dict[str, Rule]:
 
 
 def _near(id: str) -> list[str]:
-    ids = [each.id for each in rules()]
+    ids = [*(each.id for each in rules()), *SCHEMA_RULES]
     wanted = id.lower()
     containing = [each for each in ids if wanted and wanted in each]
     return containing[:5] or difflib.get_close_matches(wanted, ids, n=3, cutoff=0.7)

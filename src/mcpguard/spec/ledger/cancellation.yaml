@@ -182,7 +182,7 @@ rules:
     level: MUST
     actor: server
     summary: A server that ends a subscription sends notifications/cancelled for its listen request.
-    untested: Conflicts with subscriptions.graceful-close, which ends the same stream with a response; either is accepted there.
+    tested: [scenario]
     stated:
       - 2026-07-28 basic/patterns/cancellation# d352bd40
 

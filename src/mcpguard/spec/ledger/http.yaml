@@ -12,12 +12,18 @@ rules:
   - id: http.origin-validated
     level: MUST
     actor: server
-    summary: A server checks each request's Origin and refuses a foreign one with status 403.
+    summary: A server checks each request's Origin and does not serve a foreign one.
     tested: [scenario]
     stated:
       - 2025-11-25 basic/transports#security-warning bdbfb7af
       - 2026-07-28 basic/transports/streamable-http#security-%26-endpoint 07ec0a28
-    restated:
+
+  - id: http.origin-403
+    level: MUST
+    actor: server
+    summary: A request whose Origin is not allowed gets status 403.
+    tested: [scenario]
+    stated:
       - 2025-11-25 basic/transports#security-warning bfb1d181
       - 2026-07-28 basic/transports/streamable-http#security-%26-endpoint bfb1d181
 

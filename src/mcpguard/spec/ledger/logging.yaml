@@ -41,7 +41,7 @@ rules:
   - id: logging.request-stream-only
     level: MUST NOT
     actor: server
-    summary: A log notification travels only on the response stream of the request that asked for it.
+    summary: A log notification goes only down the stream that answers the request which asked for logs.
     tested: [scenario, monitor]
     stated:
       - 2026-07-28 server/utilities/logging#per-request-log-level 158687ba

@@ -98,16 +98,6 @@ rules:
       - 2026-07-28 changelog#major-changes 83d194b0
       - 2026-07-28 schema#requestmetaobject ac35b504
 
-  - id: meta.declared-capabilities-only
-    level: MUST NOT
-    actor: server
-    summary: A server counts only on the capabilities that the request declares.
-    untested: Relying on a capability shows only as asking for input, which mrtr.declared-capabilities tests.
-    stated:
-      - 2026-07-28 basic/index#meta 6c75b207
-    restated:
-      - 2026-07-28 server/prompts#implementation-considerations 5fd78ac2
-
   - id: meta.missing-capability-error
     level: MUST
     actor: server

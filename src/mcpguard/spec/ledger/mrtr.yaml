@@ -103,6 +103,8 @@ rules:
     restated:
       - 2026-07-28 basic/patterns/mrtr#server-requirements-basic-workflow ee7818ef
       - 2026-07-28 client/roots#implementation-guidelines 40f3332f
+      - 2026-07-28 basic/index#meta 6c75b207
+      - 2026-07-28 server/prompts#implementation-considerations 5fd78ac2
 
   - id: mrtr.retry-not-assumed
     level: MUST NOT

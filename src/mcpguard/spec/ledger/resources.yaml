@@ -40,8 +40,8 @@ rules:
     summary: An https URI is used only for what the client can fetch by itself.
     untested: Only the application knows whether a client can reach the address.
     stated:
-      - 2025-11-25 server/resources#https%3A%2F%2F c17f6bc0
-      - 2026-07-28 server/resources#https%3A%2F%2F c17f6bc0
+      - 2025-11-25 server/resources#https%3A%2F%2F 225a5fcf
+      - 2026-07-28 server/resources#https%3A%2F%2F 225a5fcf
 
   - id: resources.other-scheme
     level: SHOULD

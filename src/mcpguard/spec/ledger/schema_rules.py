@@ -2,7 +2,7 @@
 
 from mcpguard.model import RuleInfo
 
-SUMMARIES = {
+_SUMMARIES = {
     "type": "A value has the JSON type that the schema gives it.",
     "required": "An object has every property that the schema requires.",
     "const": "A value that the schema fixes is exactly that value.",
@@ -13,12 +13,13 @@ SUMMARIES = {
     "format": "A string has the format that the schema names, such as a URI or Base64.",
     "anyOf": "A value fits one of the schema's alternatives.",
     "properties": "A property that the schema defines is accepted and kept.",
-    "additionalProperties": "Further properties are accepted where the schema allows them, and have its type.",
+    "additionalProperties": "Further properties are accepted where allowed, and have the schema's type.",
     "valid": "A message that the schema allows is accepted whole.",
 }
+SCHEMA_RULES = tuple(f"schema.{keyword}" for keyword in _SUMMARIES)
 
 
 def describe_schema_rule(keyword: str, url: str) -> RuleInfo:
     """The description of any keyword. ``format`` only annotates, so it is no MUST."""
-    summary = SUMMARIES.get(keyword, f"A value satisfies the schema's `{keyword}` keyword.")
+    summary = _SUMMARIES.get(keyword, f"A value satisfies the schema's `{keyword}` keyword.")
     return RuleInfo(level="SHOULD" if keyword == "format" else "MUST", url=url, summary=summary)
