@@ -13,6 +13,7 @@ from mcpguard.cli import say
 from mcpguard.cli.output import Output
 from mcpguard.cli.progress import progress_bar
 from mcpguard.errors import RunError, UsageError
+from mcpguard.masking import mask
 from mcpguard.model import Progress, Report, no_progress
 from mcpguard.report.compare import against_baseline
 from mcpguard.report.document import load_report
@@ -105,6 +106,7 @@ def _run(command: Callable[..., Report], options: _Options) -> int:
     revisions = list(dict.fromkeys(options.revision or ()))
     with progress_bar() as progress:
         report = command(shared=Shared(revisions, options.spec_dir, options.offline, progress))
+    report.errors = [mask(error) for error in report.errors]
     if baseline is not None:
         if report.command == "diff":
             raise UsageError("--baseline does not apply to a diff, whose baseline is OLD.json")

@@ -25,7 +25,7 @@ def against_baseline(report: Report, baseline: Report) -> Report:
     changes = _changes(baseline, report, old, new)
     fresh = {
         check.finding
-        for check in (*report.checks, *new.values())
+        for check in every_check(report)
         if check.outcome == "gap" and (check.id not in old or old[check.id].outcome != "gap")
     }
     findings = [replace(f, baseline="new" if f.id in fresh else "known") for f in report.findings]
@@ -55,15 +55,20 @@ def narrowed(report: Report, revisions: Sequence[str]) -> Report:
     )
 
 
-def _checks(report: Report) -> dict[str, Check]:
-    """By id, where the worst outcome wins. A finding that no check names stands as a check of its own."""
+def every_check(report: Report) -> list[Check]:
+    """The report's checks, and one for each finding that none of them names."""
     named = {check.finding for check in report.checks if check.outcome == "gap"}
     implied = [
         Check(id=finding.id, rule=finding.rule, outcome="gap", finding=finding.id)
         for finding in report.findings
         if finding.id not in named
     ]
-    ranked = sorted([*report.checks, *implied], key=lambda check: _PRECEDENCE.index(check.outcome))
+    return [*report.checks, *implied]
+
+
+def _checks(report: Report) -> dict[str, Check]:
+    """By id. Should an id occur twice, the worse outcome wins."""
+    ranked = sorted(every_check(report), key=lambda check: _PRECEDENCE.index(check.outcome))
     return {check.id: check for check in ranked}
 
 

@@ -82,3 +82,9 @@ def _message_label(message: Any) -> str:
         case list():
             return "batch"
     return "message"
+
+
+def lanes(shown: list[Step]) -> list[str]:
+    """The participants from left to right, with the application beside the side that it is built on."""
+    beside = next(({s.sender, s.receiver} for s in shown if "app" in (s.sender, s.receiver)), set())
+    return ["app"] * ("client" in beside) + ["client", "server"] + ["app"] * ("server" in beside)

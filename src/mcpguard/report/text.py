@@ -20,7 +20,6 @@ _STYLES = {
     "bold": "1",
     "dim": "2",
 }
-_MAX_LOCATIONS = 3
 _MAX_REASONS = 10
 _SOURCE_WIDTH = 140
 _CELL_WIDTH = 60
@@ -74,17 +73,15 @@ class _Page:
         )
         yield "  ".join(part for part in heading if part)
         facts = words.details(self._report, finding, gaps)
-        for index, location in enumerate(finding.locations[:_MAX_LOCATIONS]):
+        shown, others = words.shown_locations(finding)
+        for index, location in enumerate(shown):
             captioned = index == 0 and location.text.strip() and finding.evidence.expected
             yield from self._source(location, facts.pop(0)[1] if captioned else "", finding.severity)
-        if others := finding.locations[_MAX_LOCATIONS:]:
-            facts.append(("Also at", words.listed([words.place(location) for location in others])))
+        if others:
+            facts.append(("Also at", others))
         for label, text in facts:
             yield self._fact(label.lower(), text)
         yield from self._rule(finding)
-        if finding.proposed_by:
-            yield self._fact("exchange", "judge it against the rule, since the scenario is unreviewed")
-            yield from (f"      {self._show(line)}" for line in exchange_lines(finding.evidence.transcript))
         if finding.poc:
             yield self._fact("reproduce", words.reproduction(finding.poc))
         yield self._fact("id", finding.id)
@@ -93,11 +90,13 @@ class _Page:
         return f"  {self._show(f'= {label}:', 'dim')} {self._show(text)}"
 
     def _rule(self, finding: Finding) -> Iterator[str]:
-        rule = self._report.rules.get(finding.rule)
-        level = f" ({rule.level})" if rule and rule.level else ""
-        yield self._fact("rule", f"{finding.rule}{level} {rule.url or '' if rule else ''}".rstrip())
-        if rule and finding.proposed_by:
+        rule = words.rule_of(self._report, finding)
+        parts = (finding.rule, rule.level and f"({rule.level})", rule.url)
+        yield self._fact("rule", " ".join(filter(None, parts)))
+        if finding.proposed_by:
             yield self._fact("it says", rule.quote or rule.summary)
+            yield self._fact("exchange", words.UNREVIEWED)
+            yield from (f"      {self._show(line)}" for line in exchange_lines(finding.evidence.transcript))
 
     def _source(self, location: Location, caption: str, severity: str) -> Iterator[str]:
         yield f"  {self._show('┌─', 'dim')} {self._show(words.place(location))}"
@@ -142,6 +141,8 @@ class _Page:
             yield self._show(changes)
         for waiver in report.unused_waivers:
             yield self._show(f"Unused waiver: {waiver}")
+        if any(finding.poc for finding in report.findings):
+            yield self._show("The scripts that reproduce findings are written by audit --pocs DIR.", "dim")
         yield self._show(words.findings_summary(report), "bold")
         for reason in why_incomplete(report):
             yield f"{self._show('Incomplete:', 'high')} {self._show(reason)}"

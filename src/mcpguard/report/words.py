@@ -1,19 +1,42 @@
 """What the formats for people say about a report, as plain text. Each format escapes it for itself."""
 
 import json
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mcpguard.model import SEVERITIES, Change, Check, Finding, Location, Outcome, Poc, Report, Target
+from msgspec.structs import replace
+
+from mcpguard.model import (
+    SEVERITIES,
+    Change,
+    Check,
+    Finding,
+    Kind,
+    Location,
+    Outcome,
+    Poc,
+    Report,
+    RuleInfo,
+    Target,
+)
 from mcpguard.report.compare import STATUSES
 from mcpguard.report.document import portable
 from mcpguard.report.verdict import is_excused
 from mcpguard.text import shorten
 
 OUTCOMES: tuple[Outcome, ...] = ("gap", "conforms", "inconclusive", "skipped")
+KINDS: dict[Kind, str] = {
+    "violates": "The implementation breaks a rule that binds it, although the application behaves.",
+    "permits": "It lets the application send what the specification forbids, and raises no error.",
+    "tolerates": "It accepts what a peer may not send.",
+    "drops": "It refuses or loses something valid.",
+}
+UNREVIEWED = "nobody has reviewed this scenario, so judge the exchange against the rule"
+POC_CONTRACT = "The script exits 10 while the gap exists, and 0 once it is closed."
 _TITLES = {"seps": "SEPs", "capabilities": "Capability matrix"}
 
 
@@ -57,6 +80,16 @@ def provenance(report: Report) -> list[tuple[str, str]]:
     return [(name, value) for name, value in facts.items() if value]
 
 
+def rule_of(report: Report, finding: Finding) -> RuleInfo:
+    """What the report says about a finding's rule, with a URL only if it is safe to link to."""
+    rule = report.rules.get(finding.rule) or RuleInfo(level=None, url=None, summary="")
+    return replace(rule, url=web_url(rule.url))
+
+
+def web_url(url: str | None) -> str | None:
+    return url if url and re.fullmatch(r"https?://[\w.~:/?#@!$&*+,;=%-]+", url, re.ASCII) else None
+
+
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
     """Those that count first, and the most severe first among them."""
     return sorted(findings, key=lambda finding: (is_excused(finding), -SEVERITIES.index(finding.severity)))
@@ -72,6 +105,11 @@ def gaps_by_finding(report: Report) -> defaultdict[str, list[Check]]:
 
 def place(location: Location) -> str:
     return f"{location.path}:{location.line}" if location.line > 0 else location.path
+
+
+def shown_locations(finding: Finding, limit: int = 3) -> tuple[list[Location], str]:
+    """The locations whose source is shown, and a list of the rest."""
+    return finding.locations[:limit], listed([place(location) for location in finding.locations[limit:]])
 
 
 def excerpt(location: Location, width: int = 200) -> tuple[str, str, str]:

@@ -1,0 +1,73 @@
+import pytest
+
+from mcpguard.errors import UsageError
+from mcpguard.report.compare import against_baseline, diff, narrowed
+from mcpguard.report.formats import FORMATS, render
+from mcpguard.report.verdict import failing
+from tests.support.reports import report_of, sample
+
+
+def one(outcome):
+    return report_of({"a/1": outcome} if outcome else {})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "fails"),
+    [
+        ("gap", "gap", "kept", False),
+        ("gap", "conforms", "fixed", False),
+        ("conforms", "gap", "introduced", True),
+        *(("gap", other, "not-comparable", False) for other in ("skipped", "inconclusive", None)),
+        *((other, "gap", "not-comparable", True) for other in ("skipped", "inconclusive", None)),
+        ("conforms", "skipped", None, False),
+    ],
+)
+def test_each_change_of_outcome(old, new, status, fails):
+    report = against_baseline(one(new), one(old))
+    assert [(c.status, c.old, c.new) for c in report.comparison.changes] == [(status, old, new)] * bool(
+        status
+    )
+    assert bool(failing(report, "medium")) == fails
+
+
+def test_a_new_gap_inside_a_known_finding_fails_and_is_named():
+    old = report_of({"a/1": "gap", "a/2": "conforms", "b/1": "gap"})
+    report = against_baseline(report_of({"a/1": "gap", "a/2": "gap", "b/1": "gap"}), old)
+    assert [finding.id for finding in failing(report, "medium")] == ["a"]
+    assert "= new gaps: a/2\n" in render(report)
+
+
+def test_a_gap_that_moved_to_another_finding_is_still_known():
+    new = one("gap")
+    new.checks[0].finding = new.findings[0].id = "regrouped"
+    assert against_baseline(new, one("gap")).findings[0].baseline == "known"
+
+
+def test_findings_without_checks_compare_by_their_own_ids():
+    old, new = report_of({"a/1": "gap"}), report_of({"a/1": "gap", "b/1": "gap"})
+    old.checks = new.checks = []
+    assert [finding.baseline for finding in against_baseline(new, old).findings] == ["known", "new"]
+
+
+def test_a_partial_fix_is_called_one():
+    text = render(diff(report_of({"a/1": "gap", "a/2": "gap"}), report_of({"a/1": "gap", "a/2": "conforms"})))
+    assert "1 (in part: a/2)" in text
+    assert "0 introduced, 1 fixed, 0 not comparable, 1 kept" in text
+
+
+@pytest.mark.parametrize("compare", [diff, lambda old, new: against_baseline(new, old)])
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_names_what_was_fixed_and_what_was_not_comparable(compare, format):
+    old = report_of({"mended/1": "gap", "unknown/1": "gap"})
+    text = render(compare(old, report_of({"mended/1": "conforms", "unknown/1": "skipped"})), format).lower()
+    places = [text.rindex(words) for words in ("title of mended", "title of unknown")]
+    assert "fixed" in text[: places[0]]
+    assert "comparable" in text[places[0] : places[1]]
+
+
+def test_narrowing_keeps_one_revision():
+    report = narrowed(sample(), ["2026-07-28"])
+    assert [check.id for check in report.checks] == ["progress"]
+    assert [finding.rule for finding in report.findings] == ["progress.increases"]
+    with pytest.raises(UsageError, match="does not cover revision 2020"):
+        narrowed(sample(), ["2020"])
