@@ -1,4 +1,4 @@
-"""One revision's schema, with the errata applied: which definition a message answers to, and what it breaks."""
+"""One revision's schema, with the errata: which definition a message answers to, and what it breaks."""
 
 from functools import cached_property
 from typing import Any
@@ -100,7 +100,7 @@ class Schema:
             known = methods.requests if "id" in message else methods.notifications
             method = message["method"]
             envelope = "JSONRPCRequest" if "id" in message else "JSONRPCNotification"
-            return self._call_form(envelope, known.get(method) if isinstance(method, str) else None)
+            return self.call_form(envelope, known.get(method) if isinstance(method, str) else None)
         if "error" in message:
             code = message["error"].get("code") if isinstance(message["error"], dict) else None
             return self.error_form(code if isinstance(code, int) else None)
@@ -111,6 +111,15 @@ class Schema:
         return self.result_form(
             request, self._result_name(request, result if isinstance(result, dict) else {})
         )
+
+    def call_form(self, envelope: str, name: str | None) -> Node:
+        """A request's or notification's definition in its envelope."""
+        if name is None or "jsonrpc" in self.node(name).properties:
+            return self.node(name or envelope)
+        if (envelope, name) not in self._forms:  # Before 2025-11-25 a definition leaves the envelope out.
+            joined = {"allOf": [{"$ref": REF + envelope}, {"$ref": REF + name}]}
+            self._forms[envelope, name] = Node(joined, name, self.definitions)
+        return self._forms[envelope, name]
 
     def result_names(self, request: str) -> list[str]:
         """The definitions of what may answer a request's definition, the ordinary one first."""
@@ -168,14 +177,6 @@ class Schema:
             return ordinary
         # Extensions add kinds of their own. Whether a kind is allowed here is a rule of the prose.
         return "InputRequiredResult" if kind == "input_required" else "Result"
-
-    def _call_form(self, envelope: str, name: str | None) -> Node:
-        if name is None or "jsonrpc" in self.node(name).properties:
-            return self.node(name or envelope)
-        if (envelope, name) not in self._forms:  # Before 2025-11-25 a definition leaves the envelope out.
-            joined = {"allOf": [{"$ref": REF + envelope}, {"$ref": REF + name}]}
-            self._forms[envelope, name] = Node(joined, name, self.definitions)
-        return self._forms[envelope, name]
 
     def _wrapped(self, envelope: str, member: str, name: str | None) -> Node:
         """An envelope with one member narrowed to a definition, or to any object."""

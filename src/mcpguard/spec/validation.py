@@ -1,6 +1,7 @@
 """Validating a value at one place of the schema, and naming the constraints that it breaks."""
 
 import math
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -18,6 +19,7 @@ MAX_BREACHES = 50
 """How many are named in one value."""
 
 _MAX_DEPTH = 64
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 _BOUNDS = {
     "minimum": "be at least {}",
     "maximum": "be at most {}",
@@ -67,7 +69,10 @@ class Validators:
                     used[name] = self._definitions[name]
                     pending.append(used[name])
         validator = jsonschema_rs.Draft202012Validator(
-            {**node.schema, "$defs": used}, validate_formats=self._formats, retriever=_no_remote
+            {**node.schema, "$defs": used},
+            validate_formats=self._formats,
+            formats={"byte": _is_base64},
+            retriever=_no_remote,
         )
         # The schema is kept so that its id is not reused.
         self._compiled[id(node.schema)] = node.schema, validator
@@ -196,6 +201,10 @@ def _tame(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [_tame(inner, depth + 1) for inner in value] if depth < _MAX_DEPTH else []
     return value
+
+
+def _is_base64(text: str) -> bool:
+    return len(text) % 4 == 0 and _BASE64.fullmatch(text) is not None
 
 
 def _no_remote(uri: str) -> Any:

@@ -1,0 +1,1 @@
+"""The behavioral track: the rules of the prose, held against an SDK."""

@@ -1,0 +1,170 @@
+"""Playing scripts on one connection, and proving that the subject has nothing more to say."""
+
+import json
+from typing import Any
+
+from msgspec import structs
+
+from mcpguard.scenario.application import Application
+from mcpguard.scenario.log import Log, Spoiled, Unanswered
+from mcpguard.scenario.patterns import matches
+from mcpguard.scenario.peers.interface import Peer
+from mcpguard.scenario.peers.stdio import StdioPeer
+from mcpguard.scenario.script import Action, Ref, Script
+from mcpguard.text import shorten
+
+TIMEOUT = 8.0
+"""Seconds to wait for what must come."""
+_IDLE = 1.0
+"""Seconds after which we ask whether anything can still come."""
+_BLOCKED = 0.5
+"""Seconds to wait for a barrier while a handler is running, which may be what holds it up."""
+_QUIET = 0.15
+"""Seconds of silence that stand in for a barrier."""
+_OWED = {"puppet": 0.05, "http": 1.0, "live": 1.0}
+"""Seconds to wait past the barrier for an answer that is owed. Only a puppet on stdio shows that it is idle."""
+_MAX_ROUNDS = 200
+_OPENED = ({"returned": {"as": "connect"}}, {"received": {"id": "initialize", "result": "$any"}})
+
+
+class Conversation:
+    def __init__(self, peer: Peer, app: Application | None, log: Log, patience: float) -> None:
+        """``patience`` multiplies every bounded wait."""
+        self.peer = peer
+        self.app = app
+        self.log = log
+        self.patience = patience
+        self.bounded = False
+        """Whether the last script relied on a bounded wait."""
+        self._captures: dict[str, Any] = {}
+        self._taken: set[int] = set()
+
+    @property
+    def clean(self) -> bool:
+        """Whether another script could follow as if it were the first."""
+        app, peer = self.app, self.peer
+        unsettled = app is not None and (app.running or app.stopped)
+        return not (unsettled or self.log.halted or peer.held or peer.closed)
+
+    async def open(self, script: Script) -> None:
+        await self._perform(script, script.opening)
+        opened = any(matches(pattern, entry) for pattern in _OPENED for entry in self.log.entries)
+        if script.opening and script.variant == "control" and not opened:
+            raise Spoiled(f"the handshake failed: {_show(self.log.entries[-1:])}")
+
+    def restart(self, script: Script) -> None:
+        """Forget the last script, and take the standing answers of the next."""
+        self.log.clear()
+        self.bounded = False
+        self._captures.clear()
+        self._taken.clear()
+        self.peer.answers = script.answers
+        self.peer.answered.clear()
+        self.peer.open_requests.clear()
+
+    async def play(self, script: Script) -> None:
+        await self._perform(script, script.actions)
+        await self._settle(script)
+
+    def resolve(self, value: Any) -> Any:
+        """``value`` with each ``Ref`` replaced by what it points at."""
+        if isinstance(value, dict):
+            return {key: self.resolve(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self.resolve(part) for part in value]
+        if not isinstance(value, Ref):
+            return value
+        try:
+            found = self._captures[value.name]
+            for key in value.path:
+                found = found[key]
+        except (LookupError, TypeError):
+            raise Spoiled(f"nothing came for ${'.'.join(map(str, (value.name, *value.path)))}") from None
+        return found
+
+    async def _perform(self, script: Script, actions: list[Action]) -> None:
+        for planned in actions:
+            if planned.only not in (None, script.variant):
+                continue
+            parts = {key: self.resolve(getattr(planned, key)) for key in ("value", "headers", "via")}
+            action = structs.replace(planned, **parts)
+            if action.verb == "await":
+                await self._await(script, action)
+            elif action.verb == "settle":
+                await self._settle(script)
+            elif action.verb != "do":
+                await self.peer.act(action, TIMEOUT)
+            elif self.app:
+                self.app.do(action.value)
+            else:
+                raise Spoiled("the scenario needs a puppet")
+
+    async def _await(self, script: Script, action: Action) -> None:
+        def take() -> bool:
+            for index, entry in enumerate(self.log.entries):
+                if index not in self._taken and any(matches(pattern, entry) for pattern in action.value):
+                    self._taken.add(index)
+                    if action.name:
+                        self._captures[action.name] = next(iter(entry.values()))
+                    return True
+            return False
+
+        if action.within is not None:
+            self.bounded |= not await self.log.until(take, action.within / 1000)
+            return
+        if await self.log.until(take, _IDLE * self.patience):
+            return
+        missing = f"nothing like {_show(action.value[0])} came"
+        if self.app and self.app.stopped:
+            raise Spoiled(f"{missing}: the SDK crashed: {self.app.stopped}")
+        if self.peer.closed and not (self.app and self.app.running):
+            raise Spoiled(f"{missing}: the {script.role} closed the connection")
+        if self.app and not (await self.app.sync(TIMEOUT) or self.app.running or self.peer.expecting):
+            await self._settle(script)
+            if not take():
+                raise Spoiled(missing)
+        elif not await self.log.until(take, TIMEOUT):
+            raise Unanswered(f"{missing} within {TIMEOUT:g} s")
+
+    async def _settle(self, script: Script) -> None:
+        """Return once a barrier and a sync have passed with nothing new in between."""
+        log = self.log
+        for _ in range(_MAX_ROUNDS):
+            before = len(log.entries)
+            passed = await self._barrier(_BLOCKED * self.patience)
+            busy = await self.app.sync(TIMEOUT) if self.app else 0
+            if passed is False and not busy and not await self._barrier(TIMEOUT):
+                raise Unanswered(f"the {script.role} hung: it answered no barrier within {TIMEOUT:g} s")
+            if len(log.entries) > before:
+                continue
+            seconds = 0.0 if passed else _QUIET
+            if (self.peer.expecting or (self.app and self.app.running)) and not busy and not self.peer.held:
+                seconds = _OWED["live" if not self.app else "http" if script.transport == "http" else "puppet"]
+            if not seconds:
+                return
+            if not await log.until(lambda: len(log.entries) > before, seconds * self.patience):  # noqa: B023
+                self.bounded |= not passed or not self.app
+                return
+        raise Spoiled(f"the {script.role} never went quiet")
+
+    async def _barrier(self, seconds: float) -> bool | None:
+        peer, app = self.peer, self.app
+        if app and app.stopped:
+            return True
+        if app and peer.role == "server" and not (app.connected or self.log.wire):
+            return None
+        passed = await peer.barrier(seconds)
+        if passed is not None or not (isinstance(peer, StdioPeer) and app and app.connected):
+            return passed
+        replies = peer.answers.get("server/discover", ())
+        peer.app_barrier = next((reply for reply in reversed(replies) if "result" in reply), None)
+        if peer.app_barrier is None:
+            return None
+        passed = await app.barrier(seconds)
+        if passed:
+            peer.app_barrier = None
+        return passed
+
+
+def _show(value: Any) -> str:
+    return shorten(json.dumps(value), 300)

@@ -1,0 +1,250 @@
+"""From a scenario to the script of one run: variables are filled in, and so is all that goes without saying."""
+
+import itertools
+import re
+from typing import Any
+
+from msgspec import UNSET, Struct
+
+from mcpguard.model import Transport, other
+from mcpguard.scenario import defaults
+from mcpguard.scenario.format import Operation, Scenario, Step, Variant, word_of
+from mcpguard.scenario.patterns import ABSENT, ANY
+from mcpguard.scenario.script import Action, Ref, Script
+from mcpguard.spec.revisions import is_stateless
+from mcpguard.wire.headers import request_headers
+from mcpguard.wire.meta import with_request_meta
+
+REFERENCE = re.compile(r"\$([A-Za-z][\w-]*)((?:\.[\w-]+)*)")
+
+
+class Trial(Struct, kw_only=True):
+    """A scenario in one revision and on one transport."""
+
+    scenario: Scenario
+    revision: str
+    transport: Transport
+    reuse: bool = False
+    """It leaves no state behind, so it may share a connection. ``$id`` is then an unused request id."""
+    safeguard: str | None = None
+    """An option of the SDK to turn on."""
+    tool: str = "probe"
+    arguments: dict[str, Any] = {}
+    """The values of ``$tool`` and ``$arguments``."""
+
+
+def lower(trial: Trial, variant: Variant, first_id: int = 1) -> Script:
+    """The script of one run, whose requests are numbered from ``first_id``."""
+    return _Lowering(trial, variant, first_id).script()
+
+
+def _without_absent(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_absent(part) for key, part in value.items() if part != ABSENT}
+    if isinstance(value, list):
+        return [_without_absent(part) for part in value if part != ABSENT]
+    return value
+
+
+def _named(operation: Operation, name: str | None = None) -> Operation:
+    word = word_of(operation)
+    default = operation[word] if word in ("request", "notify") else word
+    return {**operation, "as": name or operation.get("as", default)}
+
+
+class _Lowering:
+    def __init__(self, trial: Trial, variant: Variant, first_id: int) -> None:
+        scenario = self.scenario = trial.scenario
+        self.trial = trial
+        self.variant = variant
+        self.revision = trial.revision
+        self.stateless = is_stateless(trial.revision)
+        self.peer = other(scenario.subject)
+        self.http_client = trial.transport == "http" and self.peer == "client"
+        self.ids = itertools.count(first_id + 1)
+        self.exchanges = itertools.count(1)
+        self.captures = {step.name for step in scenario.steps if step.name}
+        self.variables = {"tool": trial.tool, "arguments": trial.arguments, "id": first_id}
+        self.variables |= {name: getattr(variable, variant) for name, variable in scenario.vary.items()}
+        declared = scenario.capabilities
+        self.capabilities = defaults.all_capabilities(self.peer) if declared is None else self.data(declared)
+
+    def script(self) -> Script:
+        scenario = self.scenario
+        condition = scenario.control_if if self.variant == "control" else None
+        return Script(
+            variant=self.variant,
+            role=scenario.subject,
+            revision=self.revision,
+            transport=self.trial.transport,
+            app=self.app(),
+            answers=self.answers(),
+            opening=self.actions(self.handshake() if scenario.handshake else []),
+            actions=self.actions(scenario.steps),
+            condition=self.fill(condition or scenario.gap_if),
+            skip_if=self.fill(scenario.skip_if),
+        )
+
+    def fill(self, value: Any) -> Any:
+        """``value`` with variables replaced by their values, and captures by a ``Ref``."""
+        if isinstance(value, dict):
+            return {key: self.fill(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self.fill(part) for part in value]
+        if isinstance(value, str) and value[:1] == "$" and (found := REFERENCE.fullmatch(value)):
+            name, path = found[1], found[2].split(".")[1:]
+            if name in self.captures:
+                return Ref(name, tuple(int(part) if part.isdigit() else part for part in path))
+            if name in self.variables and not path:
+                return self.fill(self.variables[name])
+        return value
+
+    def data(self, value: Any) -> Any:
+        return _without_absent(self.fill(value))
+
+    def app(self) -> dict[str, Any]:
+        app, role = self.scenario.app, self.scenario.subject
+        tools = [defaults.TOOL] if app.tools is None else self.data(app.tools)
+        lowered = {
+            "api": app.api,
+            "tools": [{**defaults.TOOL, **tool} for tool in tools] if role == "server" else [],
+            "prompts": self.data(app.prompts),
+            "resources": self.data(app.resources),
+            "options": app.options,
+        }
+        offers = {"tools/call": "tools", "prompts/get": "prompts", "resources/read": "resources"}
+        handlers = {method: [] for method, offer in offers.items() if lowered[offer]} | self.data(app.on)
+        lowered["on"] = {method: self.handler(method, body) for method, body in handlers.items()}
+        if app.capabilities is not None and (capabilities := self.data(app.capabilities)) != ABSENT:
+            lowered["capabilities"] = capabilities
+        if self.trial.safeguard:
+            lowered["safeguard"] = self.trial.safeguard
+        return lowered
+
+    def handler(self, method: str, body: list[Operation]) -> list[Operation]:
+        ends = any(word_of(operation) in ("return", "raise") for operation in body)
+        if not ends and not method.startswith("notifications/"):
+            body = [*body, {"return": defaults.plain_result(self.scenario.subject, method)}]
+        return [_named(operation) for operation in body]
+
+    def answers(self) -> dict[str, list[dict[str, Any]]]:
+        results = defaults.peer_results(self.peer, self.revision, self.capabilities)
+        table: dict[str, Any] = {method: {"result": result} for method, result in results.items()}
+        if self.trial.transport == "http" and self.peer == "server":
+            table["GET"] = {"status": 405} if self.stateless else {"stream": True}
+            table["DELETE"] = {"status": 405 if self.stateless else 200}
+        table |= {key: value for key, value in self.fill(self.scenario.answers).items() if value != ABSENT}
+        return {
+            method: [self.reply(method, one) for one in (given if isinstance(given, list) else [given])]
+            for method, given in table.items()
+        }
+
+    def reply(self, method: str, given: Any) -> dict[str, Any]:
+        reply = {} if given == "hold" else dict(given)
+        if not reply.pop("raw", False) and "result" in reply:
+            reply["result"] = defaults.complete_result(reply["result"], method, self.revision)
+        if method == "initialize" and self.trial.transport == "http" and "result" in reply:
+            reply["headers"] = {"mcp-session-id": defaults.SESSION_ID, **_lower_names(reply.get("headers", {}))}
+        return dict(_without_absent(reply))
+
+    def handshake(self) -> list[Step]:
+        if self.peer == "server":
+            return [Step(do={"connect": {}})]
+        if self.stateless:
+            return []
+        params = {
+            "protocolVersion": self.revision,
+            "capabilities": self.capabilities,
+            "clientInfo": defaults.PEER_INFO,
+        }
+        return [
+            Step(call={"id": "initialize", "method": "initialize", "params": params}),
+            Step(send={"method": "notifications/initialized"}),
+        ]
+
+    def actions(self, steps: list[Step]) -> list[Action]:
+        actions = []
+        for step in steps:
+            for action in self.step(step):
+                action.only = step.only
+                actions.append(action)
+        return actions
+
+    def step(self, step: Step) -> list[Action]:
+        given = getattr(step, step.action)
+        match step.action:
+            case "send" | "call":
+                return self.send(step, given)
+            case "text" | "http":
+                return self.bare_request(step, self.fill(given))
+            case "do" | "start":
+                operation = _named(self.data(given), step.name)
+                ends = [{"returned": {"as": operation["as"]}}, {"raised": {"as": operation["as"]}}]
+                waits = [Action(verb="await", value=ends, name=step.name)] if step.action == "do" else []
+                return [Action(verb="do", value=operation), *waits]
+            case "await_":
+                patterns = self.fill(given if isinstance(given, list) else [given])
+                return [Action(verb="await", value=patterns, name=step.name, within=step.within)]
+            case "event":
+                return [Action(verb="event", value=self.data(given), via=self.fill(step.via))]
+            case "end":
+                return [Action(verb="end", value=self.fill(given))]
+        return [Action(verb="close" if step.action == "close" else "settle")]
+
+    def send(self, step: Step, given: Any) -> list[Action]:
+        message = given = self.fill(given)
+        fresh = next(self.ids)
+        if isinstance(message, list) and not step.raw:
+            message = [self.message(part, next(self.ids)) for part in message]
+        elif not step.raw:
+            message = self.message(message, step.name or fresh)
+        message = _without_absent(message)
+        request_id = message.get("id", UNSET) if isinstance(message, dict) and "method" in message else UNSET
+        answer = {"received": {"id": ANY if request_id is UNSET else request_id, "method": ABSENT}}
+        send = Action(verb="send", value=message, via=self.fill(step.via))
+        if not self.http_client:
+            waits = [Action(verb="await", value=[answer], name=step.name)] if step.action == "call" else []
+            return [send, *waits]
+        self.address(send, step, request_headers(message, self.revision))
+        if step.action == "call":
+            return [send, Action(verb="await", value=[answer, {"ended": {"to": send.name}}], name=step.name)]
+        # Separate POSTs could overtake each other, and nothing but its status shows that this one arrived.
+        one_way = isinstance(given, dict) and ("method" not in given or self.is_notification(given))
+        return [send, Action(verb="await", value=[{"response": {"to": send.name}}])] if one_way else [send]
+
+    def bare_request(self, step: Step, value: str) -> list[Action]:
+        action = Action(verb="text" if step.action == "text" else "http", value=value, via=self.fill(step.via))
+        if not self.http_client:
+            return [action]
+        headers = _lower_names(request_headers({}, self.revision))
+        if action.verb == "http":
+            headers.pop("content-type", None)
+        self.address(action, step, headers)
+        return [action, Action(verb="await", value=[{"response": {"to": action.name}}], name=step.name)]
+
+    def address(self, action: Action, step: Step, standard: dict[str, str]) -> None:
+        """Give an HTTP request its name and its headers."""
+        action.name = step.name or f"request-{next(self.exchanges)}"
+        headers = _lower_names(standard) | _lower_names(self.fill(step.headers))
+        action.headers = {name: None if value == ABSENT else value for name, value in headers.items()}
+
+    @staticmethod
+    def is_notification(message: dict[str, Any]) -> bool:
+        return "id" not in message and str(message.get("method")).startswith("notifications/")
+
+    def message(self, given: Any, request_id: str | int) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if "method" not in given or self.is_notification(given):
+            message = {"jsonrpc": "2.0", **given}
+            if "result" in message and self.peer == "server":
+                message["result"] = defaults.complete_result(message["result"], None, self.revision)
+            return message
+        message = {"jsonrpc": "2.0", "id": request_id, **given}
+        if self.stateless and self.peer == "client":
+            return with_request_meta(message, self.revision, self.capabilities)
+        return message
+
+
+def _lower_names(headers: dict[str, Any]) -> dict[str, Any]:
+    return {name.lower(): value for name, value in headers.items()}

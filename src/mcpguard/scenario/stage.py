@@ -1,0 +1,101 @@
+"""Where scripts are played: a stage connects the peer to a fresh subject."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Protocol
+
+from mcpguard.scenario.application import Application
+from mcpguard.scenario.log import Log, Spoiled
+from mcpguard.scenario.peers.http_client import HttpClientPeer
+from mcpguard.scenario.peers.http_server import HttpServerPeer
+from mcpguard.scenario.peers.interface import Peer
+from mcpguard.scenario.peers.stdio import StdioPeer
+from mcpguard.scenario.puppet import Puppet
+from mcpguard.scenario.script import Script
+from mcpguard.wire.http_client import HttpClient
+from mcpguard.wire.http_server import HttpServer
+from mcpguard.wire.process import Command
+from mcpguard.wire.stdio import FifoPair
+
+OPEN_SECONDS = 20
+
+
+class Stage(Protocol):
+    async def connect(self, script: Script, log: Log, stack: AsyncExitStack) -> tuple[Peer, Application | None]:
+        """Open a connection that ``stack`` closes. A subject that is not a puppet has no application."""
+
+
+class PuppetStage:
+    """One puppet process, which is started again after it dies."""
+
+    application: Callable[[Puppet, Script, Log], Application] = Application
+
+    def __init__(self, command: Command) -> None:
+        self._command = command
+        self._puppet: Puppet | None = None
+        self._server: HttpServer | None = None
+        self._lock = asyncio.Lock()
+        self._pipes = tempfile.TemporaryDirectory(prefix="mcpguard-")
+
+    async def puppet(self) -> Puppet:
+        async with self._lock:
+            if self._puppet is None or self._puppet.death:
+                self._puppet = await Puppet.start(self._command)
+            return self._puppet
+
+    async def aclose(self) -> None:
+        if self._puppet:
+            self._puppet.kill("was closed")
+        self._pipes.cleanup()
+        if self._server:
+            await self._server.close()
+
+    async def connect(self, script: Script, log: Log, stack: AsyncExitStack) -> tuple[Peer, Application]:
+        app = self.application(await self.puppet(), script, log)
+        try:
+            if script.transport == "stdio":
+                return await self.stdio(StdioPeer(script, log), app, stack), app
+            if script.role == "server":
+                return await self.http_client(HttpClientPeer(script, log), app, stack), app
+            return await self.http_server(HttpServerPeer(script, log), app, stack), app
+        finally:
+            stack.callback(app.close)
+
+    def pipes(self, stack: AsyncExitStack) -> FifoPair:
+        pipes = FifoPair(Path(self._pipes.name))
+        stack.callback(pipes.remove)
+        return pipes
+
+    async def stdio(self, peer: StdioPeer, app: Application, stack: AsyncExitStack) -> Peer:
+        pipes = self.pipes(stack)
+        peer.link = pipes.link(peer.role, peer.sink)
+        stack.callback(peer.link.close)
+        if peer.role == "server":
+            await app.open({"command": pipes.relay()}, OPEN_SECONDS)
+        else:
+            await app.open({"input": str(pipes.to_subject), "output": str(pipes.from_subject)}, OPEN_SECONDS)
+            pipes.attached()
+        return peer
+
+    async def http_client(self, peer: HttpClientPeer, app: Application, stack: AsyncExitStack) -> Peer:
+        await app.open({}, OPEN_SECONDS)
+        if not app.url:
+            raise Spoiled("the puppet gave no address")
+        peer.client = HttpClient(await self.address(app.url, stack), peer.sink)
+        stack.push_async_callback(peer.client.close)
+        return peer
+
+    async def http_server(self, peer: HttpServerPeer, app: Application, stack: AsyncExitStack) -> Peer:
+        async with self._lock:
+            self._server = self._server or await HttpServer.start()
+        endpoint = self._server.endpoint(peer.sink, peer.handle)
+        stack.callback(endpoint.close)
+        await app.open({"url": await self.address(endpoint.url, stack)}, OPEN_SECONDS)
+        return peer
+
+    async def address(self, url: str, stack: AsyncExitStack) -> str:
+        """Where a client reaches the server at ``url``. A stage with a proxy in between overrides this."""
+        return url
