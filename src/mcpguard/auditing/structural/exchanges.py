@@ -1,0 +1,271 @@
+"""How a message is brought to the subject, and what shows that the subject accepted it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import UNSET
+
+from mcpguard.auditing.structural import samples
+from mcpguard.auditing.structural.routes import MAP_KEY, Route, Site
+from mcpguard.auditing.structural.samples import CALL_ID, RESOURCE_URI, SUBSCRIPTION_ID, Message, Samples, at
+from mcpguard.model import other
+from mcpguard.scenario import defaults
+from mcpguard.scenario.format import App, Condition, Operation, Step
+from mcpguard.scenario.patterns import ANY, Entry, matches
+from mcpguard.spec.revisions import is_stateless
+from mcpguard.spec.schema import Schema
+
+MESSAGE = "$message"
+"""The variable that holds the probe's message."""
+
+CALL_TOOL = {"method": "tools/call", "params": {"name": defaults.TOOL["name"]}}
+EVERYTHING = {
+    "toolsListChanged": True,
+    "promptsListChanged": True,
+    "resourcesListChanged": True,
+    "resourceSubscriptions": [RESOURCE_URI],
+}
+LOG_LEVEL = {"io.modelcontextprotocol/logLevel": "debug"}
+
+_ANSWERED_BY_THE_SDK = frozenset({"initialize", "ping", "server/discover"})
+_INPUT_METHODS = ("sampling/createMessage", "elicitation/create", "roots/list")
+_TASK_CAPABILITIES: dict[str, Any] = {
+    "server": {"tools": {"call": {}}},
+    "client": {"sampling": {"createMessage": {}}, "elicitation": {"create": {}}},
+}
+_SEND = Step(send=MESSAGE, raw=True)
+_SETTLE = Step(settle=True)
+
+
+@dataclass(frozen=True)
+class Window:
+    """Where the application's copy of a message's body shows in the log."""
+
+    entry: str
+    marks: dict[str, Any]
+    member: str
+    depth: int = 1
+    """How many of the message's keys lead to the body."""
+
+    @property
+    def opened(self) -> Condition:
+        return {self.entry: self.marks}
+
+    def read(self, log: list[Entry], keys: tuple[str | int, ...]) -> Any:
+        """What the application got at a place of the message, or ``UNSET``."""
+        shown = next((entry[self.entry] for entry in log if matches(self.opened, entry)), {})
+        return at(shown.get(self.member, UNSET), keys[self.depth :]) if len(keys) >= self.depth else UNSET
+
+    def showing(self, message: Message, keys: tuple[str | int, ...], pattern: Any) -> Condition:
+        """The condition that the application got something like ``pattern`` at a place."""
+        return {self.entry: {**self.marks, self.member: nested(message, keys, self.depth, pattern)}}
+
+
+@dataclass
+class Exchange:
+    steps: list[Step]
+    accepted: Condition
+    window: Window | None = None
+    app: App = field(default_factory=lambda: App(api="low"))
+    answers: dict[str, Any] = field(default_factory=dict)
+    capabilities: dict[str, Any] | None = None
+    handshake: bool = True
+    reuse: bool = True
+
+
+def nested(message: Message, keys: tuple[str | int, ...], depth: int, pattern: Any) -> Any:
+    """A pattern for the part of a message below ``depth`` keys, which has ``pattern`` at ``keys``."""
+    for index in reversed(range(depth, len(keys))):
+        key = keys[index]
+        if isinstance(key, int):
+            pattern = [pattern if one == key else ANY for one in range(len(at(message.body, keys[:index])))]
+        else:
+            pattern = {key: pattern}
+    return pattern
+
+
+def handlers(*methods: str, body: list[Operation | str] | None = None) -> App:
+    return App(api="low", on={method: body or [] for method in methods})
+
+
+class Exchanges:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._samples = Samples(schema.revision)
+        self.stateless = is_stateless(schema.revision)
+
+    def inbound(self, route: Route, site: Site | None, valid: Message) -> Exchange:
+        """The exchange that delivers ``MESSAGE``, which is ``valid`` or differs from it in one place."""
+        if route.carriage == "request":
+            exchange = self._request(route)
+        elif route.carriage == "notification":
+            exchange = self._notification(route)
+        else:
+            exchange = self._response(route, valid)
+        if site.needs_tasks if site else route.needs_tasks:
+            peer = other(route.receiver)
+            tasks = {"list": {}, "cancel": {}, "requests": _TASK_CAPABILITIES[peer]}
+            exchange.capabilities = {**defaults.all_capabilities(peer), "tasks": tasks}
+            exchange.app.options = ["tasks"]
+        return exchange
+
+    def plain_params(self, route: Route) -> dict[str, Any]:
+        """What an application gives to make the request that a response answers."""
+        name = self._schema.methods(route.receiver).requests[route.method]
+        request = Route(other(route.receiver), "request", route.method, self._schema.node(name))
+        params: dict[str, Any] = self._samples.message(request).body.get("params", {})
+        params.pop("_meta", None)
+        return params
+
+    def _request(self, route: Route) -> Exchange:
+        method = route.method
+        answered = {"received": {"result": ANY}}
+        if method == "initialize":
+            window = Window("returned", {"as": "inspect"}, "value")
+            rest = [
+                Step(send={"method": "notifications/initialized"}),
+                Step(send={**CALL_TOOL, "id": "look"}),
+            ]
+            accepted = {"received": {"result": {"protocolVersion": ANY}}}
+            app = handlers("tools/call", body=[{"inspect": "peer"}])
+            return Exchange([_SEND, _SETTLE, *rest], accepted, window, app, handshake=False, reuse=False)
+        if method in _ANSWERED_BY_THE_SDK:
+            return Exchange([_SEND], answered)
+        if method == "subscriptions/listen":
+            acknowledged = {"received": {"method": "notifications/subscriptions/acknowledged"}}
+            return Exchange([_SEND], acknowledged, reuse=False)
+        window = Window("handled", {"method": method}, "params")
+        return Exchange([_SEND], window.opened, window, handlers(method))
+
+    def _notification(self, route: Route) -> Exchange:
+        method = route.method
+        window = Window("handled", {"method": method}, "params")
+        exchange = Exchange([_SEND], window.opened, window, handlers(method))
+        if samples.on_subscription(route):
+            return self._on_subscription(exchange, acknowledge="acknowledged" not in method)
+        if method == "notifications/progress":
+            exchange.app = handlers()
+            return self._during_request(exchange, route, {"progress": True}, {})
+        if method == "notifications/message" and self.stateless:
+            return self._during_request(exchange, route, {}, {"_meta": LOG_LEVEL})
+        if method == "notifications/cancelled":
+            request = CALL_TOOL if route.receiver == "server" else {"method": "roots/list"}
+            steps = [Step(send={**request, "id": "$id"}), Step(await_={"handled": {}}), _SEND]
+            app = handlers(str(request["method"]), body=[{"wait": "forever"}])
+            return Exchange(steps, {"finished": {"cancelled": True}}, None, app, reuse=False)
+        if method == "notifications/initialized":
+            params = {
+                "protocolVersion": self._schema.revision,
+                "capabilities": {},
+                "clientInfo": defaults.PEER_INFO,
+            }
+            exchange.steps = [
+                Step(call={"id": "initialize", "method": "initialize", "params": params}),
+                _SEND,
+            ]
+            exchange.handshake = exchange.reuse = False
+        return exchange
+
+    def _during_request(
+        self, exchange: Exchange, route: Route, options: dict[str, Any], params: dict[str, Any]
+    ) -> Exchange:
+        peer = other(route.receiver)
+        method = "tools/call" if peer == "server" else "sampling/createMessage"
+        params = self.plain_params(Route(route.receiver, "result", method, route.form)) | params
+        answer = Step(send={"id": CALL_ID, "result": defaults.plain_result(peer, method)})
+        exchange.steps = [
+            *_asking(route, {"request": method, "params": params, **options}),
+            _SEND,
+            _SETTLE,
+            answer,
+        ]
+        exchange.answers = {method: "hold"}
+        return exchange
+
+    def _on_subscription(self, exchange: Exchange, *, acknowledge: bool) -> Exchange:
+        listen = {"request": "subscriptions/listen", "params": {"notifications": EVERYTHING}}
+        params = {"_meta": {SUBSCRIPTION_ID: CALL_ID}, "notifications": EVERYTHING}
+        acknowledgment = Step(send={"method": "notifications/subscriptions/acknowledged", "params": params})
+        exchange.steps = [
+            Step(start=listen),
+            Step(await_={"received": {"method": "subscriptions/listen"}}, name="call"),
+            *([acknowledgment, _SETTLE] if acknowledge else []),
+            _SEND,
+        ]
+        exchange.answers = {"subscriptions/listen": "hold"}
+        exchange.reuse = False
+        return exchange
+
+    def _response(self, route: Route, valid: Message) -> Exchange:
+        method = route.method
+        if method in ("initialize", "server/discover"):
+            window = Window("returned", {"as": "connect"}, "value")
+            steps = [
+                Step(start={"connect": {}}),
+                Step(await_={"received": {"method": method}}, name="call"),
+                _SEND,
+            ]
+            return Exchange(
+                steps, window.opened, window, answers={method: "hold"}, handshake=False, reuse=False
+            )
+        window = Window("returned", {"as": method}, "value")
+        params = self.plain_params(route) | _prompting(route, valid)
+        steps = [*_asking(route, {"request": method, "params": params}), _SEND]
+        exchange = Exchange(steps, window.opened, window, answers={method: "hold"})
+        if method == "subscriptions/listen":
+            return self._on_subscription(exchange, acknowledge=True)
+        if route.carriage == "error":
+            exchange.window = Window("raised", _error_marks(method, valid), "data", 2)
+            exchange.accepted = exchange.window.opened
+        if route.carriage == "interim":
+            self._asks_for_input(exchange, route, valid)
+        return exchange
+
+    def _asks_for_input(self, exchange: Exchange, route: Route, valid: Message) -> None:
+        exchange.app = handlers(*_INPUT_METHODS)
+        exchange.answers = {route.method: ["hold", {"result": defaults.plain_result("server", route.method)}]}
+        exchange.accepted = {
+            "any": [{"handled": {"method": {"$in": list(_INPUT_METHODS)}}}, exchange.accepted]
+        }
+        exchange.window = None
+        if valid.keys[1:2] == ("inputRequests",) and len(valid.keys) > 3:
+            method = valid.body["result"]["inputRequests"][MAP_KEY]["method"]
+            exchange.window = Window("handled", {"method": method}, "params", 4)
+            exchange.accepted = exchange.window.opened
+
+
+def _asking(route: Route, operation: Operation) -> list[Step]:
+    """Have the application make a request, and capture it. A server acts in the context of a handler."""
+    context = [Step(call=CALL_TOOL)] if route.receiver == "server" else []
+    return [
+        *context,
+        Step(start=operation),
+        Step(await_={"received": {"method": operation["request"]}}, name="call"),
+    ]
+
+
+def _prompting(route: Route, answer: Message) -> dict[str, Any]:
+    """The further parameters of a request to which this is a fitting answer."""
+    result = answer.body.get("result", {})
+    if route.carriage == "task":
+        return {"task": {}}
+    if route.method == "sampling/createMessage" and (
+        isinstance(result["content"], list) or result["content"]["type"] == "tool_use"
+    ):
+        return {"tools": [defaults.TOOL]}
+    if route.method == "elicitation/create" and MAP_KEY in result.get("content", {}):
+        fields: dict[type, Any] = {
+            list: {"type": "array", "items": {"type": "string", "enum": [MAP_KEY]}},
+            str: {"type": "string"},
+            bool: {"type": "boolean"},
+        }
+        wanted = fields.get(type(result["content"][MAP_KEY]), {"type": "number"})
+        return {"requestedSchema": {"type": "object", "properties": {MAP_KEY: wanted}}}
+    return {}
+
+
+def _error_marks(method: str, valid: Message) -> dict[str, Any]:
+    """What tells the peer's error from the one that an SDK raises on refusing it."""
+    if valid.keys == ("error", "code"):
+        return {"as": method, "message": {"$regex": f"^(.{{0,30}}: )?{samples.ERROR_MESSAGE}$"}}
+    return {"as": method, "code": valid.body["error"]["code"]}
