@@ -1,0 +1,47 @@
+"""An installed Python SDK."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from mcpguard.adapters.interface import Model, SourceIndex
+from mcpguard.adapters.python.installation import RUNTIME, Description, Interpreter
+from mcpguard.adapters.python.source import Source
+from mcpguard.errors import UsageError
+from mcpguard.model import Poc, Target
+from mcpguard.scenario.script import Reproduction
+from mcpguard.wire.process import Command
+
+
+class PythonSubject:
+    def __init__(
+        self, target: Target, interpreter: Interpreter, description: Description, root: Path | None = None
+    ) -> None:
+        """``root`` is the repository, if the SDK is a checkout."""
+        self.target = structs.replace(target, language="python", dependencies=description.dependencies)
+        self.revisions: Sequence[str] = description.revisions
+        self.interpreter = interpreter
+        self.description = description
+        self._root = root
+
+    def models(self, revision: str) -> Mapping[str, Model]:
+        if revision not in self.description.model_set:
+            raise UsageError(f"{self.target.name} does not support the revision {revision}")
+        source = Source(self.description.packages, self._root)
+        declared = self.description.models[self.description.model_set[revision]]
+        return {name: source.locate(name, model) for name, model in declared.items()}
+
+    def index(self) -> SourceIndex:
+        return Source(self.description.packages, self._root).index()
+
+    def puppet(self) -> Command:
+        return self.interpreter.command(RUNTIME, "puppet", str(self.description.generation))
+
+    def poc(self, reproduction: Reproduction) -> Poc:
+        from mcpguard.adapters.python.poc.script import write_poc
+
+        return write_poc(reproduction, self.target, self.description)
+
+    def poc_command(self, file: Path) -> Command:
+        return self.interpreter.command(file.absolute())

@@ -1,0 +1,50 @@
+"""The languages that can be audited, and which of them a target belongs to."""
+
+import importlib
+import re
+from pathlib import Path
+
+from mcpguard.adapters.interface import Adapter, Subject
+from mcpguard.errors import UsageError
+
+_ADAPTERS = {
+    "pypi": "mcpguard.adapters.python.adapter:PythonAdapter",
+    "npm": "mcpguard.adapters.typescript.adapter:TypeScriptAdapter",
+}
+_FORMS = (
+    "pypi:NAME[==VERSION], npm:NAME[@VERSION], an SDK's source checkout, "
+    "a virtual environment or a folder with node_modules"
+)
+
+
+def _adapter(scheme: str) -> Adapter:
+    module, name = _ADAPTERS[scheme].split(":")
+    adapter: Adapter = getattr(importlib.import_module(module), name)()
+    return adapter
+
+
+def open_target(target: str, *, offline: bool = False) -> Subject:
+    """The SDK that ``target`` names, installed first if it is a package."""
+    scheme, colon, requirement = target.partition(":")
+    if colon and scheme in _ADAPTERS:
+        return _adapter(scheme).install(requirement, offline=offline)
+    try:
+        folder = Path(target).expanduser().resolve()
+        if not target or not folder.is_dir():
+            raise UsageError(f"{_why_no_folder(target, folder)}. A target is {_FORMS}")
+        for scheme in _ADAPTERS:
+            if subject := _adapter(scheme).open(folder, offline=offline):
+                return subject
+    except (OSError, RuntimeError) as error:
+        raise UsageError(f"cannot read the target {target}: {error}") from error
+    raise UsageError(f"found no MCP SDK in {target}. A target is {_FORMS}")
+
+
+def _why_no_folder(target: str, folder: Path) -> str:
+    if not target:
+        return "the target is empty"
+    if folder.exists():
+        return f"{target} is not a folder"
+    if scheme := re.match(r"(\w+):", target):
+        return f"unknown kind of target {scheme[0]!r}"
+    return f"no such folder: {target}"
