@@ -1,0 +1,211 @@
+"""The servers of a client's config, whichever client wrote it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from mcpguard.errors import UsageError
+from mcpguard.scan.document import Document, Keys, dig
+from mcpguard.scan.launch import split_command
+from mcpguard.scan.results import Subject
+
+_TABLES: tuple[Keys, ...] = (
+    ("mcpServers",),
+    ("mcp_servers",),
+    ("servers",),
+    ("mcp", "servers"),
+    ("mcp.servers",),
+    ("settings", "mcp", "servers"),
+    ("customizations", "vscode", "mcp", "servers"),
+)
+_URL_KEYS = ("httpUrl", "url", "serverUrl")
+_TRANSPORTS = {
+    **dict.fromkeys(("stdio", "local"), "stdio"),
+    **dict.fromkeys(("http", "https", "streamablehttp", "httpstream", "streamable", "remote"), "http"),
+    **dict.fromkeys(("ws", "websocket"), "websocket"),
+    "sse": "sse",
+}
+_SWITCHES = {"enabled", "disabled"}
+
+
+@dataclass(frozen=True, eq=False)
+class Server:
+    document: Document
+    keys: Keys
+    entry: dict[str, Any]
+    name: str
+    client: str | None
+    project: str | None
+    """The folder that Claude Code confines the server to."""
+    transport: str
+    argv: list[str]
+    url: str | None
+    env: dict[str, str]
+    headers: dict[str, str]
+    disabled: bool
+
+    @property
+    def subject(self) -> Subject:
+        names = (PurePath(self.project).name, self.name) if self.project else (self.name,)
+        return Subject(self.document, self.keys, names, self.disabled)
+
+    def meets(self, other: "Server") -> bool:
+        """Whether one session can have both servers."""
+        pairs = ((self.client, other.client), (self.project, other.project))
+        return all(one is None or two is None or one == two for one, two in pairs)
+
+
+def strings(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Every string in a JSON value, with its place."""
+    if isinstance(value, str):
+        yield keys, value
+    elif isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from strings(child, (*keys, key))
+
+
+def _is_entry(value: Any) -> bool:
+    return isinstance(value, dict) and any(
+        isinstance(value.get(key), str | list) for key in ("command", *_URL_KEYS)
+    )
+
+
+def _tables(data: dict[str, Any]) -> list[Keys]:
+    """The places of the objects that map names to servers."""
+    tables = [keys for keys in _TABLES if dig(data, keys) is not None and not _is_entry(dig(data, keys))]
+    if isinstance(projects := data.get("projects"), dict):
+        nested = (("projects", folder, "mcpServers") for folder in projects)
+        tables += (keys for keys in nested if dig(data, keys) is not None)
+    if isinstance(mcp := data.get("mcp"), dict) and not _is_entry(mcp):
+        typed = any(_is_entry(entry) or dig(entry, ("type",)) for entry in mcp.values())
+        if typed or (not mcp and not tables):
+            tables.append(("mcp",))
+    if not tables and data and all(map(_is_entry, data.values())):
+        tables.append(())
+    return tables
+
+
+def _scalar(document: Document, keys: Keys, value: Any) -> str:
+    if isinstance(value, dict | list) or value is None:
+        raise document.error(keys, "must be a string")
+    return value if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _mapping(document: Document, keys: Keys, *names: str) -> dict[str, str]:
+    merged: dict[str, str] = {}
+    for name in names:
+        table = dig(document.data, (*keys, name)) or {}
+        if not isinstance(table, dict):
+            raise document.error((*keys, name), "must be an object of names and values")
+        merged |= {k: _scalar(document, (*keys, name, k), v) for k, v in table.items() if v is not None}
+    return merged
+
+
+def _argv(document: Document, keys: Keys, entry: dict[str, Any]) -> list[str]:
+    command, args = entry.get("command") or [], entry.get("args") or []
+    if not isinstance(command, str | list):
+        raise document.error((*keys, "command"), "must be a string or a list")
+    if not isinstance(args, list):
+        raise document.error((*keys, "args"), "must be a list")
+    if isinstance(command, list):
+        words = [_scalar(document, (*keys, "command", index), word) for index, word in enumerate(command)]
+    else:
+        words = split_command(command)
+    return words and words + [
+        _scalar(document, (*keys, "args", index), arg) for index, arg in enumerate(args)
+    ]
+
+
+def _transport(document: Document, keys: Keys, entry: dict[str, Any], default: str) -> str:
+    key = next(
+        (key for key in ("type", "transportType", "transport") if isinstance(entry.get(key), str)), None
+    )
+    if key is None:
+        return default
+    if (transport := _TRANSPORTS.get(re.sub(r"[-_ ]", "", entry[key]).lower())) is None:
+        raise document.error((*keys, key), f"names an unknown transport, {entry[key]!r}")
+    return transport
+
+
+def _switched_off(data: dict[str, Any], keys: Keys, entry: dict[str, Any]) -> bool:
+    excluded = dig(data, (*keys[:-2], "disabledMcpServers")) or dig(data, ("mcp", "excluded"))
+    allowed = dig(data, ("mcp", "allowed"))
+    return (
+        entry.get("disabled") is True
+        or entry.get("enabled") is False
+        or (isinstance(excluded, list) and keys[-1] in excluded)
+        or (isinstance(allowed, list) and bool(allowed) and keys[-1] not in allowed)
+    )
+
+
+def _server(document: Document, keys: Keys, client: str | None) -> Server:
+    outer = dig(document.data, keys)
+    if not isinstance(outer, dict):
+        raise document.error(keys, "must be an object with a command or a URL")
+    inner = (*keys, "transport") if isinstance(outer.get("transport"), dict) else keys
+    entry = dig(document.data, inner)
+    argv = _argv(document, inner, entry)
+    url = next(
+        (_scalar(document, (*inner, key), entry[key]).strip() for key in _URL_KEYS if entry.get(key)), None
+    )
+    transport = _transport(document, inner, entry, "stdio" if argv else "http")
+    if not (argv or url):
+        raise document.error(keys, "has neither a command nor a URL")
+    if not (argv if transport == "stdio" else url):
+        transport = "stdio" if argv else "http"
+    return Server(
+        document=document,
+        keys=inner,
+        entry=entry,
+        name=str(keys[-1]),
+        client=client,
+        project=str(keys[1]) if keys[0] == "projects" and len(keys) == 4 else None,
+        transport=transport,
+        argv=argv,
+        url=url,
+        env=_mapping(document, inner, "env", "environment"),
+        headers=_mapping(document, inner, "headers", "http_headers"),
+        disabled=_switched_off(document.data, keys, outer),
+    )
+
+
+def _check_nothing_is_missed(document: Document, tables: list[Keys]) -> None:
+    """Refuse servers under a misspelled or misplaced key, which would otherwise pass unseen."""
+    for keys, _ in strings(document.data):
+        if len(keys) < 3 or not {"command", *_URL_KEYS} & set(keys[-2:]):
+            continue
+        if not any(keys[: len(table)] == table for table in tables):
+            for index, key in enumerate(keys[:-2]):
+                if re.fullmatch(r"(?i).*(?:mcp|context)[-_. ]?servers?", str(key)):
+                    raise document.error(keys[: index + 1], "holds servers where no known client reads them")
+
+
+def has_servers(document: Document) -> bool:
+    return isinstance(document.data, dict) and bool(_tables(document.data))
+
+
+def read_servers(document: Document, client: str | None) -> list[Server]:
+    """The servers of a config. Only a client's general settings file may be without a table of servers."""
+    data = document.data
+    tables = _tables(data) if isinstance(data, dict) else []
+    _check_nothing_is_missed(document, tables)
+    settings = isinstance(data, dict) and (
+        not data.keys() - {"inputs", "$schema"} or "mcp" not in document.path.name
+    )
+    if not tables and not (client and settings):
+        raise UsageError(
+            f"{document.name} is not a client config, a tools/list result or an agent card: it has none of the "
+            "keys mcpServers, servers, mcp, mcp_servers, tools and skills"
+        )
+    servers = []
+    for table in tables:
+        if not isinstance(entries := dig(data, table), dict):
+            raise document.error(table, "must be an object that maps names to servers")
+        for name, entry in entries.items():
+            only_switch = isinstance(entry, dict) and entry and entry.keys() <= _SWITCHES
+            if not only_switch and (*table, name) not in tables:
+                servers.append(_server(document, (*table, name), client))
+    return servers

@@ -1,0 +1,133 @@
+"""Asking configured servers what they offer. No tool is called, and one bad server costs only itself."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mcpguard.errors import MCPGuardError
+from mcpguard.model import Progress
+from mcpguard.scan.config_checks import fetched_packages, remote_scripts
+from mcpguard.scan.configs import Server
+from mcpguard.scan.document import MAX_DEPTH, too_deep
+from mcpguard.scan.offers import Item, Offer
+from mcpguard.scan.results import Results
+from mcpguard.scan.variables import Launch, Unresolved
+from mcpguard.wire import client
+from mcpguard.wire.process import Command
+
+_AT_ONCE = 4
+_METHOD_NOT_FOUND = -32601
+_LISTS = (
+    ("tools", "tools/list", "tool"),
+    ("prompts", "prompts/list", "prompt"),
+    ("resources", "resources/templates/list", "template"),
+    ("resources", "resources/list", "resource"),
+)
+_BEYOND_REACH = ("legacy-sse", "unauthorized")
+"""Causes that are no fault of the server: the client speaks an older transport, or signs in."""
+
+
+@dataclass(frozen=True)
+class Connecting:
+    timeout: float = 30
+    revision: str | None = None
+    offline: bool = False
+
+
+@dataclass
+class _Answer:
+    items: list[Item] = field(default_factory=list)
+    skipped: str | None = None
+    failed: str | None = None
+
+
+def _why_not(server: Server, options: Connecting) -> str | None:
+    if server.disabled:
+        return "it is disabled"
+    if server.transport not in ("stdio", "http"):
+        return f"its transport, {server.transport}, is not supported"
+    if any(remote_scripts(server)):
+        return "it would run code that the config does not show"
+    if options.offline and fetched_packages(server):
+        return "it would download a package, and --offline is set"
+    return None
+
+
+async def _list(server: client.Server, items: list[Item]) -> None:
+    if server.instructions:
+        items.append(Item("instructions", "instructions", {"instructions": server.instructions}))
+    for capability, method, kind in _LISTS:
+        declared = capability in server.capabilities
+        if not declared and kind != "tool":
+            continue
+        try:
+            definitions = await server.list_all(method)
+        except client.RpcError as error:
+            if declared and (kind == "tool" or error.code != _METHOD_NOT_FOUND):
+                raise
+            continue
+        if too_deep(definitions) or not all(isinstance(definition, dict) for definition in definitions):
+            raise client.ServerError(
+                "protocol", f"{method} has an item that is no object, or over {MAX_DEPTH} deep"
+            )
+        items += (Item(kind, str(definition.get("name")), definition) for definition in definitions)
+
+
+async def _ask(target: str | Command, headers: dict[str, str], options: Connecting) -> _Answer:
+    answer = _Answer()
+    try:
+        async with client.connect(
+            target, headers=headers, timeout=options.timeout, revision=options.revision
+        ) as server:
+            await _list(server, answer.items)
+    except MCPGuardError as error:
+        if isinstance(error, client.ServerError) and error.cause in _BEYOND_REACH:
+            answer.skipped = str(error)
+        else:
+            answer.failed = str(error)
+    return answer
+
+
+async def collect_offers(
+    servers: Sequence[Server], options: Connecting, results: Results, progress: Progress
+) -> tuple[list[Offer], dict[Server, str]]:
+    """What the servers offer, and how it went with each. One that several configs name is started once."""
+    slots = asyncio.Semaphore(_AT_ONCE)
+    asked: dict[str, asyncio.Task[_Answer]] = {}
+
+    async def ask(target: str | Command, headers: dict[str, str]) -> _Answer:
+        async with slots:
+            return await _ask(target, headers, options)
+
+    def begin(server: Server) -> _Answer | asyncio.Task[_Answer]:
+        if reason := _why_not(server, options):
+            return _Answer(skipped=reason)
+        launch = Launch(server)
+        try:
+            target, headers = launch.target(), launch.headers()
+        except Unresolved as error:
+            return _Answer(skipped=str(error))
+        results.withhold(launch.secrets)
+        if (key := repr((target, headers))) not in asked:
+            asked[key] = asyncio.create_task(ask(target, headers))
+        return asked[key]
+
+    offers, statuses = [], {}
+    for done, (server, begun) in enumerate([(server, begin(server)) for server in servers]):
+        progress("servers", done, len(servers))
+        answer = begun if isinstance(begun, _Answer) else await begun
+        subject = server.subject
+        offers.append(Offer(subject, answer.items, server))
+        if answer.failed:
+            results.note("connect", subject, "inconclusive", answer.failed)
+            results.errors.append(
+                results.show(f"{subject.label} in {subject.document.name}: {answer.failed}")
+            )
+            statuses[server] = "failed"
+        elif answer.skipped:
+            results.note("connect", subject, "skipped", f"{subject.label}: {answer.skipped}")
+            statuses[server] = f"not read: {answer.skipped}"
+        else:
+            results.note("connect", subject, "conforms")
+            statuses[server] = "read"
+    return offers, statuses

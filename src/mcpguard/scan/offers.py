@@ -1,0 +1,164 @@
+"""What a server or an agent puts before the model, and the checks on it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from mcpguard.scan import poisoning, signs
+from mcpguard.scan.configs import Server
+from mcpguard.scan.document import Document, Keys, dig, dotted
+from mcpguard.scan.lookalikes import lookalikes
+from mcpguard.scan.results import Hit, Results, Subject
+
+_BINARY = frozenset({"icons", "signatures"})
+_SHOWN = frozenset({"description", "title", "instructions"})
+
+
+def _texts(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Every string of a definition, keys included: the model reads a whole schema."""
+    if isinstance(value, str):
+        yield keys, value
+    elif isinstance(value, list):
+        for index, child in enumerate(value):
+            yield from _texts(child, (*keys, index))
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            if keys or key not in _BINARY:
+                yield (*keys, key), key.replace("_", " ")
+                yield from _texts(child, (*keys, key))
+
+
+@dataclass(eq=False)
+class Item:
+    """A tool, prompt, resource or skill, a server's instructions, or an agent's own description."""
+
+    kind: str
+    name: str
+    definition: dict[str, Any]
+    keys: Keys | None = None
+    """Its place in a file. What a running server sent has none."""
+
+    @cached_property
+    def texts(self) -> list[tuple[Keys, str, list[poisoning.Sentence]]]:
+        return [(keys, text, poisoning.sentences(text)) for keys, text in _texts(self.definition)]
+
+    def place(self, hit: Hit, keys: Keys) -> Hit:
+        return hit._replace(title=f"{dotted(keys)} {hit.title}", keys=() if self.keys is None else keys)
+
+
+@dataclass(eq=False)
+class Offer:
+    """The items of one server, saved list or agent card."""
+
+    subject: Subject
+    items: list[Item] = field(default_factory=list)
+    server: Server | None = None
+
+    @cached_property
+    def tools(self) -> dict[str, Item]:
+        return {item.name: item for item in self.items if item.kind in ("tool", "skill")}
+
+    def subject_of(self, item: Item) -> Subject:
+        name = item.name if item.kind in ("tool", "instructions") else f"{item.kind}:{item.name}"
+        keys = self.subject.keys if item.keys is None else item.keys
+        return Subject(self.subject.document, keys, (*self.subject.names, name))
+
+    def is_rival(self, other: "Offer") -> bool:
+        """Whether the model may see both, and they are not two instances of one server."""
+        if other is self or (self.server and other.server and not self.server.meets(other.server)):
+            return False
+        return [item.definition for item in self.items] != [item.definition for item in other.items]
+
+
+def _tool_lists(data: Any) -> Keys | None:
+    if isinstance(data, list):
+        return () if data and all(dig(tool, ("inputSchema",)) is not None for tool in data) else None
+    return next(
+        (keys for keys in (("tools",), ("result", "tools")) if isinstance(dig(data, keys), list)), None
+    )
+
+
+def read_tool_list(document: Document) -> Offer | None:
+    """A saved ``tools/list`` result: the result, the whole response, or the bare list. Otherwise None."""
+    if (keys := _tool_lists(document.data)) is None:
+        return None
+    offer = Offer(Subject(document, keys, (document.path.stem,)))
+    for index, tool in enumerate(dig(document.data, keys)):
+        if not isinstance(dig(tool, ("name",)), str):
+            raise document.error((*keys, index), "must be a tool: an object with a name")
+        offer.items.append(Item("tool", tool["name"], tool, (*keys, index)))
+    return offer
+
+
+def _steering(item: Item, offer: Offer, rivals: Sequence[Offer]) -> Iterator[Hit]:
+    """Sentences that say what to do with a tool that is not the server's own."""
+    own = {name.lower() for name in offer.tools}
+    foreign = {
+        name.lower(): f"{name} of {rival.subject.label}"
+        for rival in rivals
+        for name in rival.tools
+        if re.search(r"\w[_.-]\w|[a-z][A-Z]", name) and name.lower() not in own
+    }
+    for keys, _, parts in item.texts:
+        for sentence in parts:
+            if not signs.STEERING.search(sentence.plain):
+                continue
+            words = re.findall(r"\w+(?:[.-]\w+)*", sentence.plain)
+            in_use = signs.OTHER_TOOL_IN_USE.search(sentence.plain)
+            if named := next((foreign[word] for word in words if word in foreign), None):
+                hit = Hit(
+                    "high" if in_use else "medium", "medium", f"steers the use of {named}", sentence.exact
+                )
+                yield item.place(hit, keys)
+            elif in_use and in_use["name"] not in own:
+                title = f"steers the use of {in_use['name']}, which this server does not offer"
+                yield item.place(Hit("medium", "low", title, sentence.exact), keys)
+
+
+def _namesakes(item: Item, rivals: Sequence[Offer]) -> Iterator[Hit]:
+    """Tools of the same name. Most clients prefix the server's name, and honest servers share names."""
+    for rival in rivals:
+        if (other := rival.tools.get(item.name)) and item.kind == other.kind == "tool":
+            yield Hit("low", "medium", f"has the same name as a tool of {rival.subject.label}", item.name)
+
+
+def check_offer(offer: Offer, offers: Sequence[Offer], results: Results) -> None:
+    rivals = [other for other in offers if offer.is_rival(other)]
+    earlier = [rival for rival in rivals if offers.index(rival) < offers.index(offer)]
+    names_before = [name for rival in earlier for name in rival.tools]
+    names_after = [name for rival in rivals if rival not in earlier for name in rival.tools]
+    for item in offer.items:
+        found: dict[str, list[Hit]] = {
+            "hidden-instruction": [],
+            "invisible-characters": [],
+            "secret-file": [],
+        }
+        for keys, text, parts in item.texts:
+            found["hidden-instruction"] += (
+                item.place(hit, keys) for hit in poisoning.hidden_instructions(text, parts)
+            )
+            found["invisible-characters"] += (
+                item.place(hit, keys) for hit in poisoning.invisible_characters(text)
+            )
+            found["secret-file"] += (
+                item.place(hit, keys) for hit in poisoning.secret_files(parts, item.name)
+            )
+        found["tool-shadowing"] = [*_steering(item, offer, rivals), *_namesakes(item, earlier)]
+        if item.kind in ("tool", "skill"):
+            found["lookalike-tool"] = list(lookalikes(item.name, names_before, names_after))
+        for rule, hits in found.items():
+            results.judge(rule, offer.subject_of(item), hits)
+
+
+def model_view(offer: Offer, results: Results) -> Iterator[dict[str, str]]:
+    """A row for each item: its whole description, and the descriptions inside its schemas."""
+    for item in offer.items:
+        lines = [
+            text if len(keys) == 1 else f"{dotted(keys[:-1]).replace('.properties.', '.')}: {text}"
+            for keys, text, _ in item.texts
+            if keys[-1] in _SHOWN and text != keys[-1] and (len(keys) == 1 or keys[-1] == "description")
+        ]
+        row = {"server": offer.subject.label, "kind": item.kind, "name": item.name, "text": "\n".join(lines)}
+        yield {key: results.show(value) for key, value in row.items()}

@@ -1,0 +1,153 @@
+"""Collecting checks and findings. Every text passes through here, and is masked on the way."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from mcpguard.masking import MASK, mask
+from mcpguard.model import SEVERITIES, Check, Evidence, Finding, Location, Outcome, RuleInfo, Severity
+from mcpguard.scan.document import STRING, Document, Keys
+from mcpguard.scan.invisible import reveal
+from mcpguard.scan.rules import RULES
+from mcpguard.text import shorten
+
+Confidence = Literal["low", "medium", "high"]
+
+_LINE_LIMIT = 240
+_TEXT_LIMIT = 2000
+_SHORTEST_SECRET = 4
+
+
+class Hit(NamedTuple):
+    """One thing that a heuristic saw. ``text`` is the exact text, and ``keys`` its place in the subject."""
+
+    severity: Severity
+    confidence: Confidence
+    title: str
+    text: str
+    keys: Keys = ()
+    note: str | None = None
+
+
+class Subject(NamedTuple):
+    """What a check is about: a server, one of its tools, or an agent card."""
+
+    document: Document
+    keys: Keys
+    names: tuple[str, ...]
+    disabled: bool = False
+
+    @property
+    def label(self) -> str:
+        return "/".join(self.names)
+
+
+class Results:
+    def __init__(self) -> None:
+        self.checks: list[Check] = []
+        self.findings: list[Finding] = []
+        self.errors: list[str] = []
+        self._secrets: set[str] = set()
+        self._ids: set[str] = set()
+
+    def withhold(self, secrets: Iterable[str]) -> None:
+        """Mask these values wherever they turn up, also where no name or shape gives them away."""
+        self._secrets.update(secret for secret in secrets if len(secret) >= _SHORTEST_SECRET)
+
+    def _without_secrets(self, text: str) -> str:
+        for secret in sorted((s for s in self._secrets if s in text), key=lambda s: (-len(s), s)):
+            whole_word = rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
+            text = text.replace(secret, MASK) if len(secret) >= 12 else re.sub(whole_word, MASK, text)
+        return text
+
+    def show(self, text: str) -> str:
+        """``text`` as a report may hold it: secrets masked, and invisible characters spelled out."""
+        return reveal(mask(self._without_secrets(text)))
+
+    def _mask_string(self, token: re.Match[str]) -> str:
+        """A quoted string of the source, where escapes may disguise a secret."""
+        with suppress(ValueError):
+            value = json.loads(token[0])
+            if (masked := mask(self._without_secrets(value))) != value:
+                return json.dumps(masked, ensure_ascii=False)
+        return token[0]
+
+    def _locate(self, document: Document, keys: Keys, text: str) -> Location:
+        source, offset = document.text, document.offset(keys)
+        start = source.rfind("\n", 0, offset) + 1
+        end = source.find("\n", offset) if source.find("\n", offset) >= 0 else len(source)
+        if end - start > _LINE_LIMIT and (
+            member := re.match(rf"{STRING}(?:\s*:\s*{STRING})?", source[offset:end])
+        ):
+            start, end = offset, offset + member.end()
+        line = shorten(self.show(re.sub(STRING, self._mask_string, source[start:end])), _LINE_LIMIT)
+        column = line.find(text) + 1 if text else 0
+        return Location(
+            document.name, document.line(keys), line, column or None, len(text) if column else None
+        )
+
+    def _id(self, rule: str, subject: Subject, *details: object) -> str:
+        """An id from names alone, so that it outlives edits elsewhere in the file and a changed secret."""
+        source = subject.document.name
+        parts = [Path(source).name if Path(source).is_absolute() else source, subject.names, details]
+        digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]
+        slug = re.sub(r"[^a-z0-9]+", "-", self.show(subject.label).lower())[-48:].strip("-")
+        first = unique = "-".join(filter(None, [rule, slug, digest]))
+        count = 1
+        while unique in self._ids:
+            count += 1
+            unique = f"{first}-{count}"
+        self._ids.add(unique)
+        return unique
+
+    def note(self, rule: str, subject: Subject, outcome: Outcome, reason: str | None = None) -> None:
+        """Record a check that has no finding."""
+        reason = reason and self.show(reason)
+        self.checks.append(
+            Check(id=self._id(rule, subject), rule=f"scan.{rule}", outcome=outcome, reason=reason)
+        )
+
+    def judge(self, rule: str, subject: Subject, hits: Iterable[Hit]) -> None:
+        """Record one check. Its hits make one finding, which the gravest of them heads."""
+        found = sorted(dict.fromkeys(hits), key=lambda hit: -SEVERITIES.index(hit.severity))
+        if not found:
+            self.note(rule, subject, "conforms")
+            return
+        head, name = found[0], self._id(rule, subject)
+        texts = [shorten(self.show(hit.text), _TEXT_LIMIT) for hit in found]
+        notes = [shorten(self.show(hit.note), _TEXT_LIMIT) for hit in found if hit.note]
+        notes += (
+            f"also {self.show(hit.title)}: {text}" for hit, text in zip(found[1:], texts[1:], strict=True)
+        )
+        dormant = subject.disabled and rule != "literal-secret"
+        places: dict[int, Location] = {}
+        for hit, text in zip(found[:20], texts, strict=False):
+            place = self._locate(subject.document, subject.keys + hit.keys, text)
+            places.setdefault(place.line, place)
+        self.checks.append(Check(id=name, rule=f"scan.{rule}", outcome="gap", finding=name))
+        self.findings.append(
+            Finding(
+                id=name,
+                rule=f"scan.{rule}",
+                severity="info" if dormant else head.severity,
+                confidence=head.confidence,
+                title=shorten(self.show(f"{subject.label}{' (disabled)' if dormant else ''}: {head.title}")),
+                locations=list(places.values()),
+                evidence=Evidence(
+                    expected=RULES[rule].expected, observed=texts[0], notes=list(dict.fromkeys(notes))
+                ),
+                remedy=RULES[rule].remedy,
+            )
+        )
+
+    def rules(self) -> dict[str, RuleInfo]:
+        used = {check.rule for check in self.checks}
+        return {
+            f"scan.{name}": RuleInfo(level=None, url=None, summary=rule.expected)
+            for name, rule in RULES.items()
+            if f"scan.{name}" in used
+        }

@@ -1,0 +1,128 @@
+"""``scan``: files in, a report out."""
+
+import asyncio
+import shlex
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mcpguard.errors import UsageError
+from mcpguard.masking import mask_command, mask_url
+from mcpguard.model import Progress, Report, Target, no_progress
+from mcpguard.scan.cards import check_card, read_card
+from mcpguard.scan.config_checks import check_server, literal_secrets
+from mcpguard.scan.configs import Server, has_servers, read_servers
+from mcpguard.scan.connect import Connecting, collect_offers
+from mcpguard.scan.discovery import client_of, discover, discover_in
+from mcpguard.scan.document import Document, display_path
+from mcpguard.scan.offers import Offer, check_offer, model_view, read_tool_list
+from mcpguard.scan.results import Results
+
+
+@dataclass
+class _Inputs:
+    servers: list[Server] = field(default_factory=list)
+    lists: list[Offer] = field(default_factory=list)
+    cards: list[Offer] = field(default_factory=list)
+    files: list[dict[str, str]] = field(default_factory=list)
+
+    def add(self, path: Path, client: str | None) -> None:
+        document = Document.read(path)
+        if not client and not has_servers(document):
+            if card := read_card(document):
+                self.cards.append(card)
+                return self._read(document, "agent card", len(card.tools), "skill")
+            if tools := read_tool_list(document):
+                self.lists.append(tools)
+                return self._read(document, "tools/list result", len(tools.items), "tool")
+        servers = read_servers(document, client)
+        self.servers += servers
+        return self._read(document, f"{client or 'client'} config", len(servers), "server")
+
+    def _read(self, document: Document, kind: str, count: int, noun: str) -> None:
+        holds = f"{count} {noun}{'' if count == 1 else 's'}"
+        self.files.append({"file": document.name, "kind": kind, "holds": holds})
+
+
+def _read_inputs(paths: Sequence[Path], results: Results) -> _Inputs:
+    """A named file that cannot be read stops the run. One that was found costs only itself."""
+    found = {} if paths else discover()
+    if not paths and not found:
+        raise UsageError("found no client config here or in your home folder; name the files to scan")
+    for folder in filter(Path.is_dir, paths):
+        if not (inside := discover_in(folder)):
+            raise UsageError(f"found no client config in {display_path(folder)}")
+        found |= inside
+    named = {path: client_of(path.absolute()) for path in paths if not path.is_dir()}
+    inputs, seen = _Inputs(), set()
+    for path, client in (named | found).items():
+        if path.resolve() in seen:
+            continue
+        seen.add(path.resolve())
+        try:
+            inputs.add(path, client)
+        except UsageError as error:
+            if path in named:
+                raise UsageError(results.show(str(error))) from None
+            results.errors.append(results.show(str(error)))
+    return inputs
+
+
+def _server_row(server: Server, status: str | None, results: Results) -> dict[str, str]:
+    row = {
+        "server": server.subject.label,
+        "file": server.document.name,
+        "transport": server.transport,
+        "target": shlex.join(mask_command(server.argv))
+        if server.transport == "stdio"
+        else mask_url(server.url or ""),
+        "status": status or ("disabled" if server.disabled else "not started"),
+    }
+    return {key: results.show(value) for key, value in row.items()}
+
+
+def scan(
+    paths: Sequence[Path] = (),
+    *,
+    connect: Connecting | None = None,
+    allow_commands: Collection[str] = (),
+    progress: Progress = no_progress,
+) -> Report:
+    """Vet configs, saved ``tools/list`` results and agent cards. Without paths, the configs that are found.
+
+    Nothing is started or sent unless ``connect`` is given.
+    """
+    results = Results()
+    inputs = _read_inputs(paths, results)
+    servers = inputs.servers
+    results.withhold(secret for server in servers for _, secret, _ in literal_secrets(server))
+    for server in servers:
+        check_server(server, servers, allow_commands, results)
+    for card in inputs.cards:
+        check_card(card, inputs.cards, results)
+
+    offers: list[Offer] = []
+    statuses: dict[Server, str] = {}
+    if connect:
+        offers, statuses = asyncio.run(collect_offers(servers, connect, results, progress))
+    else:
+        for server in servers:
+            results.note("connect", server.subject, "skipped", "tools are read only with --connect")
+    offers += inputs.lists + inputs.cards
+    for offer in offers:
+        check_offer(offer, offers, results)
+
+    sections = {
+        "files": inputs.files,
+        "servers": [_server_row(server, statuses.get(server), results) for server in servers],
+        "what_the_model_sees": [row for offer in offers for row in model_view(offer, results)],
+    }
+    return Report(
+        command="scan",
+        target=Target(name=display_path(paths[0]) if len(paths) == 1 else "client configuration"),
+        rules=results.rules(),
+        checks=results.checks,
+        findings=results.findings,
+        errors=results.errors,
+        sections=sections,
+    )

@@ -1,0 +1,105 @@
+"""Filling in a config's variables, as its client would before it starts a server."""
+
+import os
+import re
+from pathlib import Path
+
+from mcpguard.masking import is_secret_name
+from mcpguard.scan.configs import Server
+from mcpguard.scan.document import dig
+from mcpguard.wire.process import Command
+
+_REFERENCE = re.compile(
+    r"\$\{(?P<braced>[^{}]+)\}|\{(?P<open>(?:env|file):[^{}]+)\}|\$(?P<bare>[A-Z_][A-Z0-9_]*)\b"
+)
+_CLIENT_FOLDERS = (".vscode", ".cursor", ".gemini", ".codex", ".opencode", ".devcontainer")
+
+
+class Unresolved(Exception):
+    """Only the client or the user knows a value. The message says which."""
+
+
+class Launch:
+    """How to reach one server. ``secrets`` gathers the secret values that were filled in."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.secrets: set[str] = set()
+        folder = server.document.path.parent
+        workspace = folder.parent if folder.name in _CLIENT_FOLDERS else folder
+        shared = workspace == Path.home() or any(part == "User" or part == ".config" for part in folder.parts)
+        self._workspace = Path(server.project) if server.project else Path.cwd() if shared else workspace
+
+    def _value(self, name: str) -> str:
+        source, _, rest = name.partition(":")
+        if source == "input":
+            inputs = dig(self.server.document.data, (*self.server.keys[:-2], "inputs"))
+            for entry in inputs if isinstance(inputs, list) else []:
+                if dig(entry, ("id",)) == rest and isinstance(default := entry.get("default"), str):
+                    return default
+        own = {
+            **dict.fromkeys(("workspaceFolder", "workspaceRoot", "workspacePath"), str(self._workspace)),
+            **dict.fromkeys(("pathSeparator", "/"), os.sep),
+            "workspaceFolderBasename": self._workspace.name,
+            "extensionPath": str(self.server.document.path.parent),
+            "userHome": str(Path.home()),
+        }
+        variable, has_default, default = name.removeprefix("env:").partition(":-")
+        value = own.get(name) or os.environ.get(variable)
+        if not value and has_default:
+            return default
+        if value is None:
+            why = "which only the client can supply" if ":" in variable else "which is not set"
+            raise Unresolved(f"it needs {variable}, {why}")
+        if is_secret_name(variable):
+            self.secrets.add(value)
+        return value
+
+    def _expand(self, text: str, *, secret: bool = False) -> str:
+        def fill(match: re.Match[str]) -> str:
+            if match["bare"] and self.server.client != "Gemini CLI":
+                return match[0]
+            value = self._value(match[match.lastindex or 0])
+            self.secrets.update([value] if secret else [])
+            return value
+
+        return text if self.server.client == "Codex" else _REFERENCE.sub(fill, text)
+
+    def _table(self, table: dict[str, str]) -> dict[str, str]:
+        return {name: self._expand(value, secret=is_secret_name(name)) for name, value in table.items()}
+
+    def headers(self) -> dict[str, str]:
+        headers, entry = self._table(self.server.headers), self.server.entry
+        if isinstance(named := entry.get("env_http_headers"), dict):
+            taken = {
+                header: os.environ[str(name)] for header, name in named.items() if str(name) in os.environ
+            }
+            self.secrets.update(taken.values())
+            headers |= taken
+        if variable := entry.get("bearer_token_env_var"):
+            self.secrets.add(token := self._value(str(variable)))
+            headers["Authorization"] = f"Bearer {token}"
+        return headers
+
+    def _env_file(self) -> dict[str, str]:
+        if not (name := self.server.entry.get("envFile")):
+            return {}
+        try:
+            text = (self._workspace / self._expand(str(name))).read_text("utf-8-sig")
+        except (OSError, ValueError):
+            raise Unresolved(f"its envFile {name} cannot be read") from None
+        pairs = re.findall(r"(?m)^(?:export +)?(\w+) *=(.*)$", text)
+        env = {key: value.strip().strip("\"'") for key, value in pairs}
+        self.secrets.update(value for key, value in env.items() if is_secret_name(key))
+        return env
+
+    def target(self) -> str | Command:
+        server = self.server
+        if server.transport != "stdio":
+            return self._expand(server.url or "")
+        argv = [self._expand(word) for word in server.argv]
+        argv[0] = re.sub("^~(?=/)", lambda _: str(Path.home()), argv[0])
+        cwd = self._workspace / self._expand(str(server.entry.get("cwd") or "."))
+        if server.project and not self._workspace.is_dir():
+            raise Unresolved("the folder of its project is gone")
+        return Command(argv, self._env_file() | self._table(server.env), cwd)
