@@ -97,6 +97,11 @@ class Node:
     def is_anything(self) -> bool:
         return not (self.types or self.arms or self.parts or self.keywords)
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the schema provides for further properties, beyond not forbidding them."""
+        return isinstance(self.schema.get("additionalProperties"), dict)
+
     def admits_type(self, value: Any) -> bool:
         if self.arms:
             return any(arm.admits_type(value) for arm in self.arms)

@@ -30,6 +30,27 @@ class Alignment(NamedTuple):
     def location(self) -> Location | None:
         return (self.field and self.field.location) or (self.model and self.model.location) or None
 
+    def predict(self, probe: Probe) -> Literal["gap", "conforms"] | None:
+        """What the declaration alone suggests. The wire decides."""
+        if self.state == "unaligned" or probe.kind == "permits":
+            return None
+        value = probe.fault.value
+        if self.state == "unknown-field":
+            assert self.model
+            lost = (
+                self.model.unknown_fields == "stripped" and probe.constraint.keyword != "additionalProperties"
+            )
+            passes = self.model.unknown_fields != "refused" and not (lost and probe.kind == "drops")
+        elif self.state == "opaque" or self.shape is None:
+            passes = True
+        elif value is UNSET:
+            passes = not (self.field and self.field.required)
+        else:
+            passes = _admits(
+                self.shape, value, probe.constraint.keyword == "format" and probe.kind == "tolerates"
+            )
+        return "gap" if passes == (probe.kind == "tolerates") else "conforms"
+
 
 class Aligner:
     def __init__(self, models: Mapping[str, Model]) -> None:
@@ -67,29 +88,6 @@ class Aligner:
                 return found._replace(state="opaque" if found.model else "unaligned")
             holder = step.form
         return found
-
-    def predict(self, probe: Probe) -> Literal["gap", "conforms"] | None:
-        """What the declaration alone suggests. The wire decides."""
-        found = self.align(probe.site)
-        if found.state == "unaligned" or probe.kind == "permits":
-            return None
-        value = probe.fault.value
-        if found.state == "unknown-field":
-            assert found.model
-            lost = (
-                found.model.unknown_fields == "stripped"
-                and probe.constraint.keyword != "additionalProperties"
-            )
-            passes = found.model.unknown_fields != "refused" and not (lost and probe.kind == "drops")
-        elif found.state == "opaque" or found.shape is None:
-            passes = True
-        elif value is UNSET:
-            passes = not (found.field and found.field.required)
-        else:
-            passes = _admits(
-                found.shape, value, probe.constraint.keyword == "format" and probe.kind == "tolerates"
-            )
-        return "gap" if passes == (probe.kind == "tolerates") else "conforms"
 
     def _named(self, form: Node) -> Shape | None:
         return Shape(kind="model", model=form.owner) if form.owner in self._models else None

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import UNSET
 
 from mcpguard.auditing.structural import samples
-from mcpguard.auditing.structural.routes import MAP_KEY, Route, Site
+from mcpguard.auditing.structural.probes import Probe
+from mcpguard.auditing.structural.routes import MAP_KEY, Route
 from mcpguard.auditing.structural.samples import CALL_ID, RESOURCE_URI, SUBSCRIPTION_ID, Message, Samples, at
 from mcpguard.model import other
 from mcpguard.scenario import defaults
@@ -51,9 +52,16 @@ class Window:
     def opened(self) -> Condition:
         return {self.entry: self.marks}
 
+    @property
+    def receiver(self) -> str:
+        """Who is shown the message, in words."""
+        if self.entry == "handled":
+            return f"the {self.marks['method']} handler"
+        return f"the caller of {self.marks['as']}" if "/" in self.marks["as"] else "the application"
+
     def read(self, log: list[Entry], keys: tuple[str | int, ...]) -> Any:
         """What the application got at a place of the message, or ``UNSET``."""
-        shown = next((entry[self.entry] for entry in log if matches(self.opened, entry)), {})
+        shown: Entry = next((entry[self.entry] for entry in log if matches(self.opened, entry)), {})
         return at(shown.get(self.member, UNSET), keys[self.depth :]) if len(keys) >= self.depth else UNSET
 
     def showing(self, message: Message, keys: tuple[str | int, ...], pattern: Any) -> Condition:
@@ -71,6 +79,18 @@ class Exchange:
     capabilities: dict[str, Any] | None = None
     handshake: bool = True
     reuse: bool = True
+
+    def lost(self, probe: Probe) -> Condition | None:
+        """The condition that a valid value did not reach the application, where it is meant to."""
+        window, message = self.window, probe.fault
+        if window is None or len(message.keys) <= window.depth or not probe.is_the_applications:
+            return None
+        missing = {"not": window.showing(message, message.keys, message.value)}
+        if probe.route.shown_whole:
+            return missing
+        if len(message.keys) == window.depth + 1:
+            return None
+        return {"all": [window.showing(message, message.keys[:-1], ANY), missing]}
 
 
 def nested(message: Message, keys: tuple[str | int, ...], depth: int, pattern: Any) -> Any:
@@ -94,15 +114,16 @@ class Exchanges:
         self._samples = Samples(schema.revision)
         self.stateless = is_stateless(schema.revision)
 
-    def inbound(self, route: Route, site: Site | None, valid: Message) -> Exchange:
-        """The exchange that delivers ``MESSAGE``, which is ``valid`` or differs from it in one place."""
+    def inbound(self, probe: Probe) -> Exchange:
+        """The exchange that delivers either message of a probe as ``MESSAGE``."""
+        route, valid = probe.route, probe.fault if probe.kind == "drops" else probe.control
         if route.carriage == "request":
             exchange = self._request(route)
         elif route.carriage == "notification":
             exchange = self._notification(route)
         else:
             exchange = self._response(route, valid)
-        if site.needs_tasks if site else route.needs_tasks:
+        if probe.site.needs_tasks:
             peer = other(route.receiver)
             tasks = {"list": {}, "cancel": {}, "requests": _TASK_CAPABILITIES[peer]}
             exchange.capabilities = {**defaults.all_capabilities(peer), "tasks": tasks}

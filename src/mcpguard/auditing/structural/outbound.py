@@ -57,7 +57,7 @@ def _plainness(site: Site) -> tuple[bool, bool, int]:
 
 def written(message: Message) -> dict[str, Any]:
     """The part of a message that the application gives."""
-    body = {key: value for key, value in message.body[message.keys[0]].items() if key != "_meta"}
+    body = {key: value for key, value in at(message.body, message.keys[:1]).items() if key != "_meta"}
     return body | {"progressToken": MAP_KEY} if "progressToken" in body else body
 
 

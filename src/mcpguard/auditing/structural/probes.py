@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from mcpguard.auditing.structural.routes import PREFIXED_KEY, Route, Site, Step, forms
 from mcpguard.auditing.structural.samples import Message, Samples, at
-from mcpguard.model import Constraint, Kind
+from mcpguard.model import Constraint, Kind, Role, other
 from mcpguard.scenario.patterns import same
 from mcpguard.spec.constraints import Node
 from mcpguard.spec.errata import WHOLE, ordered_leniency
@@ -16,6 +16,8 @@ from mcpguard.spec.schema import Schema
 
 UNKNOWN_FIELD = "futureField"
 
+_FOR_THE_SDK = frozenset({"resultType", "progressToken", "inputResponses", "requestState", "task"})
+"""What an SDK may act on by itself."""
 _WRONG_TYPES = (42, "wrong", [42])
 _WRONG_FORMATS = {"uri": "not a uri", "byte": "not base64!", "uri-template": "file:///{unclosed"}
 _ANY_VALUES = {"fraction": 1.5, "array": [1, "two"], "object": {"key": None}}
@@ -36,6 +38,20 @@ class Probe:
     @property
     def route(self) -> Route:
         return self.site.route
+
+    @property
+    def role(self) -> Role:
+        """The subject's."""
+        return other(self.route.receiver) if self.kind == "permits" else self.route.receiver
+
+    @property
+    def is_the_applications(self) -> bool:
+        """Whether the value is meant for the application, so that an SDK which keeps it back loses it."""
+        keys = self.fault.keys
+        if self.constraint.keyword == "additionalProperties" and not self.site.holder.is_open:
+            return False
+        reserved = any(str(key).startswith("io.modelcontextprotocol/") for key in keys)
+        return not reserved and _FOR_THE_SDK.isdisjoint(keys[:3])
 
 
 class NoWitness(Exception):

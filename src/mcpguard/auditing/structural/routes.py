@@ -25,6 +25,21 @@ _SHOWN_IN_PART = frozenset(
     }
 )
 _FAVORITES = ("tools/call", "sampling/createMessage", "tools/list", "notifications/message")
+_EXTENDED_BY = {
+    "BaseMetadata": "Prompt",
+    "CacheableResult": "ListPromptsResult",
+    "Icons": "Prompt",
+    "InputResponseRequestParams": "CallToolRequestParams",
+    "Notification": "JSONRPCNotification",
+    "PaginatedRequest": "ListToolsRequest",
+    "PaginatedResult": "ListPromptsResult",
+    "Request": "JSONRPCRequest",
+    "ResourceContents": "TextResourceContents",
+    "ResourceRequestParams": "ReadResourceRequestParams",
+    "Result": "CallToolResult",
+    "TaskAugmentedRequestParams": "CallToolRequestParams",
+}
+"""Nothing refers to these definitions, since the generator copied them into those that extend them."""
 
 
 class Step(NamedTuple):
@@ -133,7 +148,7 @@ def children(form: Node) -> Iterator[tuple[str | int, Node]]:
 
 
 def forms(place: Node, trail: tuple[Step, ...]) -> list[Node]:
-    """What may stand at a place. The schema lets a model's answer hold a tool's result; the prose does not."""
+    """What may stand at a place. Only the schema, not the prose, lets a model answer with a tool's result."""
     answers_sampling = any(step.form.name == "CreateMessageResult" for step in trail)
     return [arm for arm in place.arms if not (answers_sampling and arm.name == "ToolResultContent")] or [
         place
@@ -182,4 +197,8 @@ def best_sites(candidates: Iterable[Route]) -> dict[tuple[str, Role], Site]:
             known = best.get((path, route.receiver))
             if known is None or site.cost < known.cost:
                 best[path, route.receiver] = site
+    for base, heir in _EXTENDED_BY.items():
+        for (path, receiver), site in list(best.items()):
+            if path.startswith(f"{heir}."):
+                best.setdefault((base + path.removeprefix(heir), receiver), site)
     return best

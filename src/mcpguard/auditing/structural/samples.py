@@ -70,7 +70,7 @@ class Samples:
         return self._scalar(place, route)
 
     def message(self, route: Route, trail: tuple[Step, ...] = (), value: Any = UNSET) -> "Message":
-        """A message with ``value`` at the trail's end; ``UNSET`` leaves that place as a plain message has it."""
+        """A message with ``value`` at the trail's end; ``UNSET`` leaves that place plain."""
         body = holder = self.value(route.form, route)
         for step in trail[:-1]:
             holder = _put(holder, step.key, self.value(step.form, route))

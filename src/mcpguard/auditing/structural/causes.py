@@ -1,0 +1,272 @@
+"""From a gap to its cause: a class from a closed list, the definition that it occurs in, and its words.
+
+A finding's id is made of the class and the schema's name for the definition. A habit of a whole SDK has the
+class alone.
+"""
+
+import json
+import re
+from typing import Any, Literal, NamedTuple
+
+from msgspec import UNSET
+
+from mcpguard.auditing.adjudicator.interface import Cause
+from mcpguard.auditing.structural.alignment import Alignment
+from mcpguard.auditing.structural.exchanges import Exchange
+from mcpguard.auditing.structural.probes import Probe
+from mcpguard.model import Severity
+from mcpguard.scenario.patterns import holds, same
+from mcpguard.scenario.result import Result, Run
+from mcpguard.spec.constraints import json_type
+from mcpguard.spec.validation import demand
+from mcpguard.text import shorten
+
+Fate = Literal["unchanged", "coerced", "defaulted", "stripped", "unseen"]
+"""What became of an invalid value. ``unseen``: the SDK does not show the application that place."""
+
+_BY_KEYWORD = {
+    "type": "type-unchecked",
+    "anyOf": "type-unchecked",
+    "required": "required-not-enforced",
+    "const": "const-open",
+    "enum": "enum-open",
+    "minimum": "bound-missing",
+    "maximum": "bound-missing",
+    "maxItems": "bound-missing",
+}
+_FORMATS = {"uri": "a URI", "byte": "Base64", "uri-template": "a URI template"}
+_TYPES = {"integer": "a number", "array": "an array", "object": "an object", "null": "null"}
+_ENVELOPES = {
+    "request": "JSONRPCRequest",
+    "notification": "JSONRPCNotification",
+    "error": "JSONRPCErrorResponse",
+}
+
+
+class _Class(NamedTuple):
+    id: str
+    title: str
+    note: str | None = None
+
+
+def cause(probe: Probe, exchange: Exchange, alignment: Alignment, result: Result) -> Cause:
+    assert result.fault
+    seen = _Seen(probe, exchange, alignment, result.fault, result.control)
+    if probe.kind == "permits":
+        return seen.permitted()
+    return seen.dropped() if probe.kind == "drops" else seen.tolerated()
+
+
+class _Seen:
+    """One probe's runs."""
+
+    def __init__(
+        self, probe: Probe, exchange: Exchange, alignment: Alignment, fault: Run, control: Run
+    ) -> None:
+        self.probe = probe
+        self.exchange = exchange
+        self.alignment = alignment
+        self.run = fault
+        self.sent = probe.fault.value
+        self.path = probe.site.place.path
+        window = exchange.window
+        self.got = window.read(fault.entries, probe.fault.keys) if window else UNSET
+        self.got_in_control = window.read(control.entries, probe.control.keys) if window else UNSET
+        self.receiver = window.receiver if window else "the application"
+
+    @property
+    def fate(self) -> Fate:
+        if self.sent is UNSET and self.got is not UNSET:
+            return "defaulted"
+        if self.got is not UNSET:
+            return "unchanged" if same(self.got, self.sent) else "coerced"
+        if self.got_in_control is UNSET:
+            return "unseen"
+        return "unchanged" if self.sent is UNSET else "stripped"
+
+    def tolerated(self) -> Cause:
+        probe, fate = self.probe, self.fate
+        keyword = probe.constraint.keyword
+        mild = fate != "unchanged" or keyword == "format" or probe.label == "null"
+        outcome = {
+            "unchanged": f"{self.receiver} got it unchanged",
+            "coerced": f"it was coerced, and {self.receiver} got {_spell(self.got)}",
+            "defaulted": f"it was defaulted, and {self.receiver} got {_spell(self.got)}",
+            "stripped": f"it was stripped, and {self.receiver} got the rest",
+            "unseen": f"the {probe.role} went on as with a valid message; the application is not shown it",
+        }[fate]
+        sent = "left it out of" if self.sent is UNSET else f"sent {_spell(self.sent)} in"
+        return self._cause(
+            self._tolerance(),
+            "low" if mild else "medium",
+            expected=f"{self.path} must {demand(probe.site.place, keyword)}",
+            observed=f"{sent} {probe.route.name}; {outcome}",
+            control=f"{_spell(probe.control.value)} was accepted too",
+            rank=(fate == "unseen", bool(probe.label), keyword != "maximum" and keyword != "enum"),
+        )
+
+    def _tolerance(self) -> _Class:
+        probe, alignment = self.probe, self.alignment
+        keyword = probe.constraint.keyword
+        reaches = f"reaches {self.receiver}" if self.fate == "unchanged" else "is accepted"
+        title = f"{self._fault_in_words()} {reaches}"
+        if alignment.state in ("unknown-field", "opaque") and alignment.model:
+            place = probe.site.trail[alignment.depth].place.path
+            if alignment.state == "opaque":
+                note = f"the SDK's {alignment.model.name} does not look inside {place}"
+                return _Class(_id(place, "contents-unchecked"), title, note)
+            return _Class(
+                _id(self._definition(alignment.depth), "field-unknown"), title, self._unknown_field()
+            )
+        if probe.label == "null":
+            return _Class("null-accepted", "Null is accepted for optional fields")
+        if probe.label == "string" and self.fate != "unchanged":
+            return _Class("strings-coerced", "Strings are accepted for numbers and booleans")
+        if keyword == "format":
+            name = probe.site.place.keywords["format"]
+            return _Class(f"format-{name}-unchecked", f"Any string is accepted as {_FORMATS[name]}")
+        return _Class(_id(self._definition(), _BY_KEYWORD[keyword]), title)
+
+    def dropped(self) -> Cause:
+        probe, alignment = self.probe, self.alignment
+        subject = self._variant_in_words()
+        sent = f"sent {_spell(self.sent)} in {probe.route.name}"
+        control = "without it" if probe.control.value is UNSET else f"with {_spell(probe.control.value)}"
+        unknown = alignment.state == "unknown-field" and probe.constraint.keyword != "additionalProperties"
+        note = self._unknown_field() if unknown else None
+        definition = self._definition(alignment.depth if unknown else None)
+        severity: Severity
+        if not holds(self.exchange.accepted, self.run.entries):
+            found = _Class(_id(definition, "valid-refused"), f"The {probe.role} refuses {subject}", note)
+            severity, outcome = "high", _refusal(self.run)
+        else:
+            lost = "is lost" if self.got is UNSET else "is altered"
+            title = f"{subject[0].upper()}{subject[1:]} {lost} on the way to {self.receiver}"
+            found = _Class(_id(definition, "field-lost"), title, note)
+            got = "the message without it" if self.got is UNSET else _spell(self.got)
+            severity, outcome = "medium", f"{self.receiver} got {got}"
+        return self._cause(
+            found,
+            severity,
+            expected=f"the schema allows {subject}",
+            observed=f"{sent}; {outcome}",
+            control=f"the same message {control} was accepted",
+            rank=(probe.constraint.keyword != "properties",),
+        )
+
+    def permitted(self) -> Cause:
+        probe = self.probe
+        what = "results" if probe.route.is_response else f"{probe.route.carriage}s"
+        return self._cause(
+            _Class(
+                f"{probe.role}-{what}-unvalidated", f"The {probe.role} sends {what} that break the schema"
+            ),
+            "low",
+            expected=f"{self.path} must {demand(probe.site.place, probe.constraint.keyword)}",
+            observed=f"the application gave {_spell(self.sent)} for {probe.route.name}; it reached the wire",
+            control=f"{_spell(probe.control.value)} was sent too",
+            rank=(),
+        )
+
+    def _cause(
+        self,
+        found: _Class,
+        severity: Severity,
+        *,
+        expected: str,
+        observed: str,
+        control: str,
+        rank: tuple[bool, ...],
+    ) -> Cause:
+        probe = self.probe
+        notes = [found.note] if found.note else []
+        if self.alignment.state == "unaligned" and probe.kind != "permits":
+            notes.append(f"no model of the SDK could be aligned with {self.path}")
+        return Cause(
+            id=found.id,
+            track="structural",
+            rule=f"schema.{probe.constraint.keyword}",
+            severity=severity,
+            title=found.title,
+            expected=expected,
+            observed=observed,
+            control=control,
+            notes=notes,
+            member=probe.route.method if probe.kind == "permits" else self.path,
+            rank=(not self.alignment.location, *rank, probe.site.cost, self.path, probe.role, probe.label),
+        )
+
+    def _definition(self, depth: int | None = None) -> str:
+        """The definition that states a step of the trail, by default the last. Envelopes count as one."""
+        site = self.probe.site
+        depth = len(site.trail) - 1 if depth is None else depth
+        if depth == 0:
+            return _ENVELOPES.get(site.route.carriage, "JSONRPCResultResponse")
+        return site.trail[depth].place.path.partition(".")[0]
+
+    def _unknown_field(self) -> str:
+        assert self.alignment.model
+        key = self.probe.site.keys[self.alignment.depth]
+        return f"the SDK's {self.alignment.model.name} has no field {key}"
+
+    def _fault_in_words(self) -> str:
+        keywords, keyword = self.probe.site.place.keywords, self.probe.constraint.keyword
+        match keyword:
+            case "required":
+                holder, _, name = self.path.rpartition(f".{self.probe.site.keys[-1]}")
+                return f"{holder} without {self.probe.site.keys[-1]}{name}"
+            case "minimum" | "maximum":
+                return f"{self.path} {'below' if keyword == 'minimum' else 'above'} {keywords[keyword]}"
+            case "maxItems":
+                return f"{self.path} with over {keywords[keyword]} items"
+            case "const":
+                return f"{self.path} other than {_spell(keywords[keyword])}"
+            case "enum":
+                return f"An unlisted value of {self.path}"
+            case "format":
+                return f"{self.path} that is not {_FORMATS[keywords[keyword]]}"
+        if self.probe.label in ("fraction", "unknown-arm"):
+            what = "A fraction" if self.probe.label == "fraction" else "An object of no known form"
+            return f"{what} as {self.path}"
+        return f"{_a_value(self.sent).capitalize()} as {self.path}"
+
+    def _variant_in_words(self) -> str:
+        keyword, label = self.probe.constraint.keyword, self.probe.label
+        if keyword == "properties":
+            return self.path
+        if keyword == "additionalProperties":
+            return f"a further field in {self.path}"
+        if keyword == "maxItems":
+            return f"{len(self.sent)} items in {self.path}"
+        if keyword in ("enum", "minimum", "maximum"):
+            return f"{_spell(self.sent)} as {self.path}"
+        what = "a fraction" if label == "fraction" else label if label[0].isupper() else _a_value(self.sent)
+        return f"{what} as {self.path}"
+
+
+def _refusal(run: Run) -> str:
+    """How the subject reacted to a message that it did not accept."""
+    for entry in run.entries:
+        match entry:
+            case {"received": {"error": {"code": code, "message": message}}}:
+                return f"it answered with error {code}: {_brief(message)}"
+            case {"raised": {"message": message}} | {"error": message}:
+                return f"the application got an error: {_brief(message)}"
+    return "it was ignored"
+
+
+def _brief(text: Any) -> str:
+    return shorten(" ".join(str(text).split()), 160)
+
+
+def _a_value(value: Any) -> str:
+    return _TYPES.get(json_type(value), f"a {json_type(value)}")
+
+
+def _spell(value: Any) -> str:
+    return "" if value is UNSET else shorten(json.dumps(value), 80)
+
+
+def _id(name: str, defect: str) -> str:
+    words = re.findall(r"JSONRPC|[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", name)
+    return "-".join([*map(str.lower, words), defect])
