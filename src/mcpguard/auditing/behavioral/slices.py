@@ -1,76 +1,128 @@
-"""Finding the functions of an SDK that a rule is about."""
+"""The part of an SDK's source that a rule is about: one line for a finding, or a slice for an auditor."""
 
 import math
-from collections import defaultdict
+import textwrap
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+
+from msgspec import Struct
 
 from mcpguard.adapters.interface import Function, SourceIndex
 from mcpguard.auditing.behavioral import terms
-from mcpguard.auditing.behavioral.terms import Phrase, Query
+from mcpguard.auditing.behavioral.ranking import Ranking
+from mcpguard.auditing.behavioral.terms import Query
 from mcpguard.model import Location, Role, Rule, Transport
+
+DEFAULT_BUDGET = 6000
+MAX_LINE = 400
+"""A longer line, as in minified code, is shown cut."""
+CANDIDATES = 60
+THRIFT = 0.1
+"""How much a function's length counts against it."""
+
+
+def tokens(text: str) -> int:
+    """An estimate at four characters a token. Each model has a tokenizer of its own."""
+    return math.ceil(len(text) / 4)
+
+
+class Excerpt(Struct, frozen=True):
+    """The lines ``start`` to ``end`` of a file, without the indentation that they share."""
+
+    path: str
+    name: str
+    start: int
+    end: int
+    text: str
+
+    def render(self) -> str:
+        numbered = (f"{number} {line}" for number, line in enumerate(self.text.split("\n"), self.start))
+        return "\n".join((f"--- {self.path}: {self.name}", *numbered, ""))
+
+    def holds(self, other: "Excerpt | Function") -> bool:
+        return self.path == other.path and self.start <= other.start and other.end <= self.end
 
 
 class Retriever:
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
-        self.lines = {path: text.split("\n") for path, text in index.files.items()}
+        self.lines = {
+            path: [line.removesuffix("\r") for line in text.split("\n")] for path, text in index.files.items()
+        }
 
     def locate(
         self, rule: Rule, role: Role, transport: Transport | None, hints: Iterable[str] = ()
     ) -> list[Location]:
         """The best line of the best function. Empty only if the index holds no file."""
         query = terms.query(rule, hints)
+        for _, function in self._ranked(query, role, transport):
+            return [self.location(function.path, self._best_line(query, function))]
+        return [self.location(path, 1) for path in sorted(self.lines)[:1]]
+
+    def slice(
+        self,
+        rule: Rule,
+        role: Role,
+        transport: Transport | None = None,
+        hints: Iterable[str] = (),
+        budget: int = DEFAULT_BUDGET,
+    ) -> list[Excerpt]:
+        """The best functions that fit in ``budget`` tokens when rendered, in the order of the source.
+
+        A function comes whole unless it would take over half of the budget.
+        """
+        query = terms.query(rule, hints)
+        offers = []
+        for score, function in self._ranked(query, role, transport):
+            excerpt = self._fitted(query, function, budget // 2)
+            offers.append((score / tokens(excerpt.render()) ** THRIFT, excerpt))
+        chosen: dict[Excerpt, int] = {}
+        for worth, excerpt in sorted(offers, key=lambda offer: -offer[0]):
+            if worth <= 0 or any(each.holds(excerpt) for each in chosen):
+                continue
+            wider = {each: cost for each, cost in chosen.items() if not excerpt.holds(each)}
+            wider[excerpt] = tokens(excerpt.render())
+            if sum(wider.values()) <= budget:
+                chosen = wider
+        return sorted(chosen, key=lambda each: (each.path, each.start))
+
+    def location(self, path: str, line: int) -> Location:
+        return Location(path, line, self.lines[path][line - 1][:MAX_LINE].rstrip())
+
+    def excerpt(self, path: str, name: str, start: int, end: int) -> Excerpt:
+        text = "\n".join(line[:MAX_LINE] for line in self.lines[path][start - 1 : end])
+        return Excerpt(path, name, start, end, textwrap.dedent(text))
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self.index.functions, self.lines)
+
+    def _ranked(self, query: Query, role: Role, transport: Transport | None) -> list[tuple[float, Function]]:
         if not self.index.functions:
-            return [Location(path, 1, lines[0]) for path, lines in self.lines.items()][:1]
-        scores = self._scores(query, role, transport)
-        best = self.index.functions[max(range(len(scores)), key=scores.__getitem__)]
-        number = max(range(best.start, best.end + 1), key=lambda line: self._fit(query, best.path, line))
-        return [Location(best.path, number, self.lines[best.path][number - 1].rstrip())]
+            return []
+        scored = zip(self._ranking.scores(query, role, transport), self.index.functions, strict=True)
+        return sorted(scored, key=lambda pair: -pair[0])[:CANDIDATES]
 
-    def _fit(self, query: Query, path: str, number: int) -> float:
-        line = self.lines[path][number - 1]
-        found = terms.names(line)
-        return sum(w for p, w in query.names.items() if any(p <= name for name in found)) + 0.2 * len(
-            set(query.words) & set(terms.stems(line))
-        )
+    def _best_line(self, query: Query, function: Function) -> int:
+        """Code counts for more than prose, and is told from it by the names that the parser saw."""
+        words = set(query.words)
+        code = set(function.identifiers)
 
-    def _text(self, function: Function) -> str:
-        return "\n".join(self.lines[function.path][function.start - 1 : function.end])
+        def fit(number: int) -> float:
+            line = self.lines[function.path][number - 1][:MAX_LINE]
+            names = terms.names(line)
+            named = sum(weight for phrase, weight in query.names.items() if any(map(phrase.issubset, names)))
+            return (named + 0.2 * len(words.intersection(terms.stems(line)))) * terms.code_share(line, code)
 
-    @cached_property
-    def _bm25(self) -> Any:
-        import bm25s
+        return max(range(function.start, function.end + 1), key=fit)
 
-        model = bm25s.BM25()
-        model.index(
-            [
-                terms.stems(f"{f.path} {f.name} {f.name} {self._text(f)}") or ["_"]
-                for f in self.index.functions
-            ],
-            show_progress=False,
-        )
-        return model
-
-    @cached_property
-    def _users(self) -> dict[Phrase, set[int]]:
-        users = defaultdict(set)
-        for number, function in enumerate(self.index.functions):
-            for name in terms.names(self._text(function)):
-                users[name].add(number)
-        return users
-
-    def _scores(self, query: Query, role: Role, transport: Transport | None) -> list[float]:
-        functions = self.index.functions
-        scores: list[float] = self._bm25.get_scores(query.words).tolist()
-        for phrase, weight in query.names.items():
-            users = set().union(*(found for name, found in self._users.items() if phrase <= name))
-            for number in users:
-                scores[number] += weight * math.log(1 + len(functions) / len(users))
-        for number, function in enumerate(functions):
-            if function.role not in (None, role):
-                scores[number] *= 0.3
-            if transport and ("http" if transport == "stdio" else "stdio") in function.path.lower():
-                scores[number] *= 0.5
-        return scores
+    def _fitted(self, query: Query, function: Function, limit: int) -> Excerpt:
+        excerpt = self.excerpt(function.path, function.name, function.start, function.end)
+        if tokens(excerpt.render()) <= limit:
+            return excerpt
+        middle, reach = self._best_line(query, function), min(function.end - function.start, limit)
+        while reach and tokens(excerpt.render()) > limit:
+            reach = reach * 3 // 4
+            start, end = max(function.start, middle - reach), min(function.end, middle + reach)
+            excerpt = self.excerpt(function.path, f"{function.name} (in part)", start, end)
+        return excerpt

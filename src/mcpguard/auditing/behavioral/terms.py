@@ -42,12 +42,23 @@ _TOPICS = {
     "sampling": "createMessage",
     "tools": "tools/call tools/list",
 }
+_AREAS = {
+    "auth": "authorization",
+    "oauth": "authorization",
+    "http": "http",
+    "sse": "old-http",
+    "stdio": "stdio",
+    "task": "tasks",
+    "tasks": "tasks",
+    "websocket": "websocket",
+}
 
 
 class Query(Struct):
     names: dict[Phrase, float]
     """Methods, fields, headers and codes, each with its weight."""
     words: list[str]
+    areas: frozenset[str]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,6 +76,19 @@ def names(text: str) -> set[Phrase]:
     return {phrase for name in set(_NAME.findall(text)) if (phrase := frozenset(stems(name)))}
 
 
+def areas(text: str) -> frozenset[str]:
+    """The optional parts of the protocol that a path or a name mentions."""
+    found = {_AREAS[word] for word in map(str.lower, _WORD.findall(text)) if word in _AREAS}
+    return frozenset(found - {"old-http"} if "http" in found else found)
+
+
+def code_share(line: str, identifiers: set[str]) -> float:
+    """How much a line looks like code, from 0 to 1."""
+    words = re.findall(r"[A-Za-z_$][\w$]*", re.sub(r"""(["'`])[^"'`]+\1""", "", line))
+    share = sum(word in identifiers for word in words) / len(words) if words else 1
+    return 1 if share >= 0.5 and line.strip()[:1] not in "#/*" else 0.3
+
+
 def topic_of(rule: Rule) -> str:
     return rule.id.partition(".")[0]
 
@@ -78,7 +102,8 @@ def query(rule: Rule, hints: Iterable[str] = ()) -> Query:
         *((hint, 2.0) for hint in hints),
     ]
     phrases = {phrase: weight for name, weight in weighted if (phrase := frozenset(stems(name)))}
-    return Query(phrases, stems(" ".join((rule.id, rule.summary, *(name for name, _ in weighted)))))
+    text = " ".join((rule.id, rule.summary, *(name for name, _ in weighted)))
+    return Query(phrases, stems(text), areas(text) | {topic_of(rule)})
 
 
 def _technical(summary: str) -> Iterable[str]:
