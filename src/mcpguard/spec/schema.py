@@ -204,7 +204,7 @@ class Schema:
 
 def _corrected(document: dict[str, Any]) -> Definitions:
     """A copy of the definitions with the errata, one spelling of references, and no descriptions."""
-    published = document.get("$defs") or document["definitions"]
+    published = document["$defs" if "$defs" in document else "definitions"]
     definitions: Definitions = msgspec.json.decode(msgspec.json.encode(published))
     for owner, body in definitions.items():
         for _, schema in subschemas(body, owner):
