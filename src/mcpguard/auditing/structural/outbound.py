@@ -27,7 +27,9 @@ _WRITTEN_BY_THE_SDK = frozenset(
         *("notifications/cancelled", "notifications/subscriptions/acknowledged"),
     }
 )
-_FILLED_IN_BY_THE_SDK = frozenset({"_meta", "resultType", "ttlMs", "cacheScope", "progressToken", "task"})
+_FILLED_IN_BY_THE_SDK = frozenset(
+    {"_meta", "resultType", "ttlMs", "cacheScope", "progressToken", "task", "inputResponses"}
+)
 
 
 def outbound_probes(schema: Schema, routes: list[Route]) -> Iterator[Probe]:
@@ -41,7 +43,8 @@ def outbound_probes(schema: Schema, routes: list[Route]) -> Iterator[Probe]:
                 witness = prober.witnesses(Constraint(site.place.path, "type"), site)[0]
             except NoWitness:
                 continue
-            yield Probe("permits", witness.constraint, route.method, site, witness.fault, witness.control)
+            label = route.method + "/input-required" * (route.carriage == "interim")
+            yield Probe("permits", witness.constraint, label, site, witness.fault, witness.control)
             break
 
 

@@ -18,6 +18,7 @@ PREFIXED_KEY = "com.example/probe"
 """A key as `_meta` and extension identifiers want it."""
 
 _SPECIAL_RESULTS: dict[str, Carriage] = {"InputRequiredResult": "interim", "CreateTaskResult": "task"}
+_RESPONSES = {"result": "result", "interim": "input-required result", "task": "task result", "error": "error"}
 _SHOWN_IN_PART = frozenset(
     {
         *("initialize", "ping", "server/discover", "logging/setLevel"),
@@ -69,7 +70,7 @@ class Route:
     def name(self) -> str:
         if not self.is_response:
             return self.method
-        return f"the {'error' if self.carriage == 'error' else 'result'} of {self.method}"
+        return f"the {_RESPONSES[self.carriage]} of {self.method}"
 
     @property
     def shown_whole(self) -> bool:
