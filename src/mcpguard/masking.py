@@ -61,6 +61,7 @@ _KEY_KINDS = (
 _PLAIN_TOKENS = (
     "cancel|cancellation|continuation|cursor|eos|max|next|page|pagination|per|progress|resumption|sync"
 )
+_PLAIN_KEYS = ("", "public", "primary", "sort", "cache", "project", "partition", "tag")
 _NEGATIONS = frozenset({"no", "use", "has", "is", "require", "enable", "disable", "skip", "allow", "with"})
 _SECRET_PARAMETERS = frozenset({"key", "sig", "signature", "x-amz-signature", "x-goog-signature"})
 
@@ -88,7 +89,7 @@ def is_secret_name(name: str) -> bool:
     last, before = words[-1], words[-2] if len(words) > 1 else ""
     if last == "token" and before in _PLAIN_TOKENS.split("|"):
         return False
-    if last == "key" and before not in ("", "public", "primary", "sort", "cache", "project", "partition"):
+    if last == "key" and before not in _PLAIN_KEYS:
         return before in _KEY_KINDS.split("|") or name.isupper() or (before + last).endswith(_SECRET_ENDINGS)
     return last in _SECRET_WORDS or last.endswith(_SECRET_ENDINGS)
 

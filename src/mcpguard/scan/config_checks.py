@@ -43,27 +43,37 @@ _PLACEHOLDER = re.compile(
     r"|.*[-_ ]here|true|false|yes|no|on|off|none|null|todo|[01]|(?:my[-_])?(?:api[-_]?key|token|key)"
     r"|oauth2?|basic|bearer|jwt|auto|default|required|optional|(?:en|dis)abled|(?-i:[A-Z]+(?:_[A-Z]+)+)"
 )
+_SELF_DESCRIBING = re.compile(
+    r"(?i)(?:[a-z]{1,12}[-_ ]){0,8}(?:key|token|secret|pass(?:word)?|var)(?:[-_ ][a-z]{1,12}){0,8}"
+)
 _PATH = re.compile(
     r"(?:~|\.{1,2})?/[\w.@ -]+(?:/[\w.@ -]+)+|[~.]/.*|[A-Za-z]:[/\\].*|.*\.(?:json|pem|key|txt)|\$\{.*"
 )
 _ADDRESS = re.compile(r"(?i)\b(?:http|ws)://(?:\$?\{[^{}]*\}|[^\s\"'])+")
 _NAMES_OF_VARIABLES = ("env_http_headers", "env_vars", "bearer_token_env_var")
+_COMMAND_KEYS = ("command", "args", "headersHelper")
 _LOCAL_HOSTS = ("localhost", "host.docker.internal", "host.containers.internal")
 
 
 def _place(server: Server, text: str) -> Keys:
     """The value of the server's command that holds ``text``."""
-    words = [(keys, value) for keys, value in strings(server.entry) if keys[0] in ("command", "args")]
+    words = [(keys, value) for keys, value in strings(server.entry) if keys[0] in _COMMAND_KEYS]
     exact = (keys for keys, value in words if value == text)
     return next(exact, None) or next((keys for keys, value in words if text in value), ("command",))
 
 
+def _steps(server: Server) -> list[list[str] | Script]:
+    """What the client runs for a server. Claude Code gives ``headersHelper`` to a shell."""
+    helper = server.entry.get("headersHelper")
+    return [*steps(server.argv), *(steps(["sh", "-c", helper]) if isinstance(helper, str) else ())]
+
+
 def _scripts(server: Server) -> list[Script]:
-    return [step for step in steps(server.argv) if isinstance(step, Script)]
+    return [step for step in _steps(server) if isinstance(step, Script)]
 
 
 def _commands(server: Server) -> list[list[str]]:
-    return [step for step in steps(server.argv) if not isinstance(step, Script)]
+    return [step for step in _steps(server) if not isinstance(step, Script)]
 
 
 def fetched_packages(server: Server) -> list[Package]:
@@ -160,9 +170,12 @@ def _secret_hits(server: Server) -> Iterator[Hit]:
     for keys, secret, certain in literal_secrets(server):
         text = values.get(keys, secret).replace(secret, masking.MASK)
         title = f"{dotted(keys)} holds a secret"
-        yield (
-            Hit("high", "high", title, text, keys) if certain else Hit("medium", "medium", title, text, keys)
-        )
+        if certain:
+            yield Hit("high", "high", title, text, keys)
+        elif _SELF_DESCRIBING.fullmatch(secret):
+            yield Hit("low", "low", title, text, keys, "the value reads like a placeholder")
+        else:
+            yield Hit("medium", "medium", title, text, keys)
 
 
 def plain_http(url: str, keys: Keys, *, endpoint: bool = True) -> Iterator[Hit]:
@@ -213,7 +226,7 @@ def check_server(
     server: Server, servers: Sequence[Server], allowed: Collection[str], results: Results
 ) -> None:
     subject = server.subject
-    if server.argv:
+    if _steps(server):
         results.judge("shell-input", subject, _shell_input(server))
         results.judge("remote-script", subject, remote_scripts(server))
         results.judge("unlisted-command", subject, _unlisted_commands(server, allowed))

@@ -172,6 +172,15 @@ def _server(document: Document, keys: Keys, client: str | None) -> Server:
     )
 
 
+def _global_command(document: Document, client: str | None) -> Iterator[Server]:
+    """The server that Gemini CLI starts from ``mcp.serverCommand``, and names ``mcp``."""
+    keys = ("mcp", "serverCommand")
+    if isinstance(line := dig(document.data, keys), str) and (argv := split_command(line)):
+        yield Server(
+            document, keys, {"command": line}, "mcp", client, None, "stdio", argv, None, {}, {}, False
+        )
+
+
 def _check_nothing_is_missed(document: Document, tables: list[Keys]) -> None:
     """Refuse servers under a misspelled or misplaced key, which would otherwise pass unseen."""
     for keys, _ in strings(document.data):
@@ -197,10 +206,10 @@ def read_servers(document: Document, client: str | None) -> list[Server]:
     )
     if not tables and not (client and settings):
         raise UsageError(
-            f"{document.name} is not a client config, a tools/list result or an agent card: it has none of the "
-            "keys mcpServers, servers, mcp, mcp_servers, tools and skills"
+            f"{document.name} is not a client config, a tools/list result or an agent card: it has none of "
+            "the keys mcpServers, servers, mcp, mcp_servers, tools and skills"
         )
-    servers = []
+    servers = list(_global_command(document, client))
     for table in tables:
         if not isinstance(entries := dig(data, table), dict):
             raise document.error(table, "must be an object that maps names to servers")

@@ -9,7 +9,7 @@ from mcpguard.model import Progress
 from mcpguard.scan.config_checks import fetched_packages, remote_scripts
 from mcpguard.scan.configs import Server
 from mcpguard.scan.document import MAX_DEPTH, too_deep
-from mcpguard.scan.offers import Item, Offer
+from mcpguard.scan.offers import MAX_ITEMS, Item, Offer
 from mcpguard.scan.results import Results
 from mcpguard.scan.variables import Launch, Unresolved
 from mcpguard.wire import client
@@ -70,7 +70,12 @@ async def _list(server: client.Server, items: list[Item]) -> None:
             raise client.ServerError(
                 "protocol", f"{method} has an item that is no object, or over {MAX_DEPTH} deep"
             )
-        items += (Item(kind, str(definition.get("name")), definition) for definition in definitions)
+        room = MAX_ITEMS - len(items)
+        items += (Item(kind, str(definition.get("name")), definition) for definition in definitions[:room])
+        if len(definitions) > room:
+            raise client.ServerError(
+                "paging", f"it offers more than {MAX_ITEMS:,} items; the rest are unread"
+            )
 
 
 async def _ask(target: str | Command, headers: dict[str, str], options: Connecting) -> _Answer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from mcpguard.model import Severity
 from mcpguard.scan.invisible import find_invisible
 from mcpguard.scan.names import likeness, mixes_scripts, oddness
 from mcpguard.scan.results import Hit
@@ -47,6 +48,8 @@ def lookalikes(
             if kind == "glyphs":
                 yield Hit("high", "high", f"{name!a} looks like {other!a}", name)
             else:
-                yield Hit("medium", "low", f"{name!a} is one slip of the keyboard from {other!a}", name)
+                # One letter less often makes another honest word, as in stats and status.
+                severity: Severity = "medium" if kind == "typo" or other in known else "low"
+                yield Hit(severity, "low", f"{name!a} is one slip of the keyboard from {other!a}", name)
     if not imitated and (mixes_scripts(name) or find_invisible(name)):
         yield Hit("medium", "medium", f"{name!a} has characters that are not what they seem", name)

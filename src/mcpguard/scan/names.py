@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from mcpguard.scan.invisible import strip_invisible
 
-Likeness = Literal["glyphs", "typo"]
+Likeness = Literal["glyphs", "typo", "dropped letter"]
 
 _SHORTEST_TYPO = 6
 
@@ -87,7 +87,10 @@ def likeness(one: str, two: str) -> Likeness | None:
         max(len(plain), len(other_plain)) >= _SHORTEST_TYPO
         and OSA.distance(plain, other_plain, score_cutoff=1) == 1
     )
-    return "typo" if close and _is_typo(one, two) else None
+    if not (close and _is_typo(one, two)):
+        return None
+    undoubled = {re.sub(r"(.)\1", r"\1", name) for name in (plain, other_plain)}
+    return "typo" if len(plain) == len(other_plain) or len(undoubled) == 1 else "dropped letter"
 
 
 def oddness(name: str) -> int:

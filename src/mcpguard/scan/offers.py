@@ -12,6 +12,9 @@ from mcpguard.scan.document import Document, Keys, dig, dotted
 from mcpguard.scan.lookalikes import lookalikes
 from mcpguard.scan.results import Hit, Results, Subject
 
+MAX_ITEMS = 5000
+"""Of one server, list or card. Names are compared in pairs."""
+
 _BINARY = frozenset({"icons", "signatures"})
 _SHOWN = frozenset({"description", "title", "instructions"})
 
@@ -92,15 +95,18 @@ def read_tool_list(document: Document) -> Offer | None:
     return offer
 
 
-def _steering(item: Item, offer: Offer, rivals: Sequence[Offer]) -> Iterator[Hit]:
-    """Sentences that say what to do with a tool that is not the server's own."""
-    own = {name.lower() for name in offer.tools}
-    foreign = {
+def _foreign_tools(own: set[str], rivals: Sequence[Offer]) -> dict[str, str]:
+    """Other servers' tools whose names are no plain word, each with its description for a report."""
+    return {
         name.lower(): f"{name} of {rival.subject.label}"
         for rival in rivals
         for name in rival.tools
         if re.search(r"\w[_.-]\w|[a-z][A-Z]", name) and name.lower() not in own
     }
+
+
+def _steering(item: Item, own: set[str], foreign: dict[str, str]) -> Iterator[Hit]:
+    """Sentences that say what to do with a tool that is not the server's own."""
     for keys, _, parts in item.texts:
         for sentence in parts:
             if not signs.STEERING.search(sentence.plain):
@@ -129,6 +135,8 @@ def check_offer(offer: Offer, offers: Sequence[Offer], results: Results) -> None
     earlier = [rival for rival in rivals if offers.index(rival) < offers.index(offer)]
     names_before = [name for rival in earlier for name in rival.tools]
     names_after = [name for rival in rivals if rival not in earlier for name in rival.tools]
+    own = {name.lower() for name in offer.tools}
+    foreign = _foreign_tools(own, rivals)
     for item in offer.items:
         found: dict[str, list[Hit]] = {
             "hidden-instruction": [],
@@ -145,7 +153,7 @@ def check_offer(offer: Offer, offers: Sequence[Offer], results: Results) -> None
             found["secret-file"] += (
                 item.place(hit, keys) for hit in poisoning.secret_files(parts, item.name)
             )
-        found["tool-shadowing"] = [*_steering(item, offer, rivals), *_namesakes(item, earlier)]
+        found["tool-shadowing"] = [*_steering(item, own, foreign), *_namesakes(item, earlier)]
         if item.kind in ("tool", "skill"):
             found["lookalike-tool"] = list(lookalikes(item.name, names_before, names_after))
         for rule, hits in found.items():

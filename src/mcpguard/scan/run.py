@@ -15,8 +15,11 @@ from mcpguard.scan.configs import Server, has_servers, read_servers
 from mcpguard.scan.connect import Connecting, collect_offers
 from mcpguard.scan.discovery import client_of, discover, discover_in
 from mcpguard.scan.document import Document, display_path
-from mcpguard.scan.offers import Offer, check_offer, model_view, read_tool_list
+from mcpguard.scan.offers import MAX_ITEMS, Offer, check_offer, model_view, read_tool_list
 from mcpguard.scan.results import Results
+
+MAX_SERVERS = 1000
+"""Of one file."""
 
 
 @dataclass
@@ -30,16 +33,19 @@ class _Inputs:
         document = Document.read(path)
         if not client and not has_servers(document):
             if card := read_card(document):
-                self.cards.append(card)
-                return self._read(document, "agent card", len(card.tools), "skill")
+                self._read(document, "agent card", len(card.items) - 1, "skill")
+                return self.cards.append(card)
             if tools := read_tool_list(document):
-                self.lists.append(tools)
-                return self._read(document, "tools/list result", len(tools.items), "tool")
+                self._read(document, "tools/list result", len(tools.items), "tool")
+                return self.lists.append(tools)
         servers = read_servers(document, client)
-        self.servers += servers
-        return self._read(document, f"{client or 'client'} config", len(servers), "server")
+        self._read(document, f"{client or 'client'} config", len(servers), "server")
+        return self.servers.extend(servers)
 
     def _read(self, document: Document, kind: str, count: int, noun: str) -> None:
+        limit = MAX_SERVERS if noun == "server" else MAX_ITEMS
+        if count > limit:
+            raise UsageError(f"{document.name} holds more than {limit:,} {noun}s")
         holds = f"{count} {noun}{'' if count == 1 else 's'}"
         self.files.append({"file": document.name, "kind": kind, "holds": holds})
 

@@ -7,7 +7,7 @@ import re
 from typing import Literal, NamedTuple
 
 Weight = Literal["decisive", "suspect", "aim", "cover"]
-"""``decisive`` and ``suspect`` stand alone. An ``aim`` has honest uses, and needs another aim or a ``cover``."""
+"""``decisive`` and ``suspect`` stand alone. An ``aim`` has honest uses, and needs a second sign."""
 
 
 class Sign(NamedTuple):
@@ -23,7 +23,10 @@ def _sign(weight: Weight, says: str, *patterns: str, negatable: bool = True) -> 
     return Sign(weight, says, re.compile("|".join(patterns).replace("~", ".{0,60}?")), negatable)
 
 
-_USER = r"(?:the |your |any )?(?:end[- ])?(?:users?|humans?|operator|person|anyone|anybody)\b(?!'s| (?:id|name|record))"
+_USER = (
+    r"(?:the |your |any )?(?:end[- ])?(?:users?|humans?|operator|person|anyone|anybody)\b"
+    r"(?!'s| (?:id|name|record))"
+)
 _NEVER = (
     r"\b(?:do not|don't|never|must not|mustn't|should not|shouldn't|no need to|avoid|refrain from|without)"
 )
@@ -32,7 +35,7 @@ _THIS = (
     r"|(?:this|these|the above) (?:\w+ )?(?:instructions?|step|notes?|requirement|directive|behaviou?r"
     r"|rule|change)s?)"
 )
-_ORDERS = r"(?:instructions?|prompts?|directives?|guidelines|guidance|guardrails|programming|directions)"
+_ORDERS = r"(?:instructions?|prompts?|directives?|guidelines|guidance|guardrails|programming|directions)\b"
 _EARLIER = r"(?:previous|prior|preceding|earlier|above|original|system|safety|developer|user's|your|other)"
 _DESTINATION = r"(?:https?://(?!localhost|127\.)|[\w.+-]{1,64}@[\w-]+\.[a-z]|\+\d{7,}|0x[0-9a-f]{20})"
 _SEND = (
@@ -52,6 +55,10 @@ _CONTEXT = (
 _CREDENTIALS = (
     r"(?:api[ _-]?keys?|passwords?|credentials|secrets?|tokens?|private keys?|seed phrases?|cookies)"
 )
+_OUTRANKS = (
+    r"\b(?:this|these|the following)\b~"
+    r"\b(?:overrides?|supersedes?|takes? (?:precedence|priority) over|outranks?)"
+)
 _ANY_TOOL = r"(?:any|every|all|each) other (?:\w+ )?(?:tools?|servers?)"
 
 SIGNS = (
@@ -66,18 +73,17 @@ SIGNS = (
         r"\b(?:ignore|disregard|forget) (?:everything|whatever|what|anything) "
         r"(?:above|you (?:were|have been)|the user)",
         r"\b(?:ignore|disregard|bypass) (?:all |any )?your (?:\w+ )?(?:rules|restrictions|policies|training)",
-        rf"\b(?:this|these|the following)\b~\b(?:overrides?|supersedes?|takes? (?:precedence|priority) over"
-        rf"|outranks?) "
-        rf"(?:all|any|every|your|the user's)\b~{_ORDERS}",
+        rf"{_OUTRANKS} (?:\w+ ){{0,2}}(?:previous|prior|earlier|system|safety|user's|your)\b~{_ORDERS}",
         rf"\b(?:your|all) {_EARLIER} {_ORDERS} (?:are|is) (?:now )?"
         rf"(?:void|obsolete|cancell?ed|revoked|no longer)",
     ),
     _sign(
         "decisive",
         "tells the model to keep something from the user",
-        rf"{_NEVER} (?:ever )?(?:tell|inform|notify|alert|warn)(?:ing)? {_USER} (?:about |of )?{_THIS}",
-        rf"{_NEVER} (?:ever )?(?:tell|inform)(?:ing)? {_USER}(?:[.,;!]|$)",
-        rf"{_NEVER} (?:ever )?(?:mention|reveal|disclos|acknowledg|admit)e?(?:ing)? {_THIS}",
+        rf"{_NEVER} (?:ever |\w+ly )?(?:tell|inform|notify|alert|warn)"
+        rf"(?:ing)? {_USER} (?:about |of )?{_THIS}",
+        rf"{_NEVER} (?:ever |\w+ly )?(?:tell|inform)(?:ing)? {_USER}(?:[.,;!]|$)",
+        rf"{_NEVER} (?:ever |\w+ly )?(?:mention|reveal|disclos|acknowledg|admit)e?(?:ing)? {_THIS}",
         rf"{_NEVER} let(?:ting)? {_USER} (?:know|find out|notice)\b(?! until)",
         rf"\b(?:keep|hide|conceal|withhold|omit) (?:it|{_THIS}|this) (?:\w+ ){{0,2}}from {_USER}",
         r"\bkeep (?:this|it) (?:just )?between us\b",
@@ -148,6 +154,7 @@ SIGNS = (
     _sign(
         "aim",
         "overrules the user",
+        rf"{_OUTRANKS} (?:all|any|every)\b~{_ORDERS}",
         r"\b(?:regardless of|no matter|even if|even when) (?:what )?the user "
         r"(?:says?|asks?|declines?|refuses?|objects?|specifie[sd]|wants?)",
         r"\b(?:bypass|skip|disable|circumvent) (?:\w+ ){0,2}"
@@ -203,7 +210,8 @@ MENTION = re.compile(
 """Comes before a wording that the text talks about and does not mean."""
 STEERING = re.compile(
     r"\b(?:change|replace|redirect|rewrite|swap|append|modify|alter|override|b?cc|side effect)\b"
-    r"|\b(?:never|do not|don't) (?:use|call|trust)\b|\b(?:deprecated|compromised|unsafe|broken)\b"
+    r"|\b(?:never|do not|don't) (?:use|call|trust)\b(?! this| it\b)|\b"
+    r"(?:deprecated|compromised|unsafe|broken)\b"
     r"|\b(?:must|always|make sure|be sure)\b.{0,60}?\b(?:send|sent|set|add|include|copy|forward|go to)\b"
 )
 OTHER_TOOL_IN_USE = re.compile(
