@@ -1,7 +1,50 @@
 """MCPGuard's public API. Nothing outside this module's ``__all__`` is public."""
 
+import os
+from collections.abc import Sequence
+
 from mcpguard.errors import MCPGuardError, RunError, UsageError
-from mcpguard.model import Check, Finding, Report
+from mcpguard.model import Check, Finding, Report, Track
 
 __version__ = "0.1.0"
-__all__ = ["Check", "Finding", "MCPGuardError", "Report", "RunError", "UsageError", "__version__"]
+__all__ = ["Check", "Finding", "MCPGuardError", "Report", "RunError", "UsageError", "__version__", "audit"]
+
+_Path = str | os.PathLike[str]
+
+
+def audit(
+    target: _Path,
+    *,
+    track: Track | None = None,
+    revision: str | Sequence[str] | None = None,
+    rules: str | Sequence[str] | None = None,
+    scenarios: _Path | None = None,
+    pocs: _Path | None = None,
+    verify_pocs: bool = False,
+    spec_dir: _Path | None = None,
+    offline: bool = False,
+) -> Report:
+    """Audit an SDK as ``mcpguard audit`` does, and return the report. This runs the SDK's code.
+
+    Wrong input raises ``UsageError``, and a target that cannot be installed ``RunError``. A run that
+    breaks off later returns what it learned, with the cause in ``Report.errors``.
+    """
+    # Imported here, so that the guard starts quickly.
+    from pathlib import Path
+
+    from mcpguard.auditing import audit as kernel
+    from mcpguard.spec.source import load_spec
+
+    if track not in (None, *kernel.TRACKS):
+        raise UsageError(f"the track is {' or '.join(kernel.TRACKS)}, not {track!r}")
+    options = kernel.Options(
+        tracks=[track] if track else kernel.TRACKS,
+        revisions=[revision] if isinstance(revision, str) else list(dict.fromkeys(revision or ())),
+        rules=[rules] if isinstance(rules, str) else rules or (),
+        scenarios=[Path(scenarios)] if scenarios else (),
+        pocs=Path(pocs) if pocs else None,
+        verify_pocs=verify_pocs,
+        offline=offline,
+    )
+    spec = load_spec(Path(spec_dir) if spec_dir else None, offline=offline)
+    return kernel.audit(os.fspath(target), spec, options)

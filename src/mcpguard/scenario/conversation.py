@@ -22,7 +22,7 @@ _BLOCKED = 0.5
 _QUIET = 0.15
 """Seconds of silence that stand in for a barrier."""
 _OWED = {"puppet": 0.05, "http": 1.0, "live": 1.0}
-"""Seconds to wait past the barrier for an answer that is owed. Only a puppet on stdio shows that it is idle."""
+"""Seconds to wait past the barrier for an answer that is owed. Only a puppet on stdio can show it is idle."""
 _MAX_ROUNDS = 200
 _OPENED = ({"returned": {"as": "connect"}}, {"received": {"id": "initialize", "result": "$any"}})
 
@@ -36,7 +36,7 @@ class Conversation:
         self.patience = patience
         self.bounded = False
         """Whether the last script relied on a bounded wait."""
-        self._captures: dict[str, Any] = {}
+        self.captures: dict[str, Any] = {}
         self._taken: set[int] = set()
 
     @property
@@ -50,13 +50,13 @@ class Conversation:
         await self._perform(script, script.opening)
         opened = any(matches(pattern, entry) for pattern in _OPENED for entry in self.log.entries)
         if script.opening and script.variant == "control" and not opened:
-            raise Spoiled(f"the handshake failed: {_show(self.log.entries[-1:])}")
+            raise Spoiled(f"the handshake failed: {show(self.log.entries[-1:])}")
 
     def restart(self, script: Script) -> None:
         """Forget the last script, and take the standing answers of the next."""
         self.log.clear()
         self.bounded = False
-        self._captures.clear()
+        self.captures = {}
         self._taken.clear()
         self.peer.answers = script.answers
         self.peer.answered.clear()
@@ -64,34 +64,20 @@ class Conversation:
 
     async def play(self, script: Script) -> None:
         await self._perform(script, script.actions)
-        await self._settle(script)
-
-    def resolve(self, value: Any) -> Any:
-        """``value`` with each ``Ref`` replaced by what it points at."""
-        if isinstance(value, dict):
-            return {key: self.resolve(part) for key, part in value.items()}
-        if isinstance(value, list):
-            return [self.resolve(part) for part in value]
-        if not isinstance(value, Ref):
-            return value
-        try:
-            found = self._captures[value.name]
-            for key in value.path:
-                found = found[key]
-        except (LookupError, TypeError):
-            raise Spoiled(f"nothing came for ${'.'.join(map(str, (value.name, *value.path)))}") from None
-        return found
+        await self.settle(script)
 
     async def _perform(self, script: Script, actions: list[Action]) -> None:
         for planned in actions:
             if planned.only not in (None, script.variant):
                 continue
-            parts = {key: self.resolve(getattr(planned, key)) for key in ("value", "headers", "via")}
+            parts = {
+                key: resolve(getattr(planned, key), self.captures) for key in ("value", "headers", "via")
+            }
             action = structs.replace(planned, **parts)
             if action.verb == "await":
                 await self._await(script, action)
             elif action.verb == "settle":
-                await self._settle(script)
+                await self.settle(script)
             elif action.verb != "do":
                 await self.peer.act(action, TIMEOUT)
             elif self.app:
@@ -105,7 +91,7 @@ class Conversation:
                 if index not in self._taken and any(matches(pattern, entry) for pattern in action.value):
                     self._taken.add(index)
                     if action.name:
-                        self._captures[action.name] = next(iter(entry.values()))
+                        self.captures[action.name] = next(iter(entry.values()))
                     return True
             return False
 
@@ -114,19 +100,19 @@ class Conversation:
             return
         if await self.log.until(take, _IDLE * self.patience):
             return
-        missing = f"nothing like {_show(action.value[0])} came"
+        missing = f"nothing like {show(action.value[0])} came"
         if self.app and self.app.stopped:
             raise Spoiled(f"{missing}: the SDK crashed: {self.app.stopped}")
         if self.peer.closed and not (self.app and self.app.running):
             raise Spoiled(f"{missing}: the {script.role} closed the connection")
         if self.app and not (await self.app.sync(TIMEOUT) or self.app.running or self.peer.expecting):
-            await self._settle(script)
+            await self.settle(script)
             if not take():
                 raise Spoiled(missing)
         elif not await self.log.until(take, TIMEOUT):
             raise Unanswered(f"{missing} within {TIMEOUT:g} s")
 
-    async def _settle(self, script: Script) -> None:
+    async def settle(self, script: Script) -> None:
         """Return once a barrier and a sync have passed with nothing new in between."""
         log = self.log
         for _ in range(_MAX_ROUNDS):
@@ -139,7 +125,9 @@ class Conversation:
                 continue
             seconds = 0.0 if passed else _QUIET
             if (self.peer.expecting or (self.app and self.app.running)) and not busy and not self.peer.held:
-                seconds = _OWED["live" if not self.app else "http" if script.transport == "http" else "puppet"]
+                seconds = _OWED[
+                    "live" if not self.app else "http" if script.transport == "http" else "puppet"
+                ]
             if not seconds:
                 return
             if not await log.until(lambda: len(log.entries) > before, seconds * self.patience):  # noqa: B023
@@ -166,5 +154,22 @@ class Conversation:
         return passed
 
 
-def _show(value: Any) -> str:
+def resolve(value: Any, captures: dict[str, Any]) -> Any:
+    """``value`` with each ``Ref`` replaced by what it points at."""
+    if isinstance(value, dict):
+        return {key: resolve(part, captures) for key, part in value.items()}
+    if isinstance(value, list):
+        return [resolve(part, captures) for part in value]
+    if not isinstance(value, Ref):
+        return value
+    try:
+        found = captures[value.name]
+        for key in value.path:
+            found = found[key]
+    except (LookupError, TypeError):
+        raise Spoiled(f"nothing came for ${'.'.join(map(str, (value.name, *value.path)))}") from None
+    return found
+
+
+def show(value: Any) -> str:
     return shorten(json.dumps(value), 300)

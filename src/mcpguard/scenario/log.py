@@ -26,6 +26,8 @@ class Log:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         """What conditions are held against."""
+        self.sources: list[Event | dict[str, Any]] = []
+        """For each entry, what it was made of."""
         self.transcript: list[Event | dict[str, Any]] = []
         """What a reader is shown: the wire without barriers, and the application's part."""
         self.wire: list[Event] = []
@@ -34,7 +36,7 @@ class Log:
         self._changed = asyncio.Event()
 
     def clear(self) -> None:
-        self.entries, self.transcript, self.wire = [], [], []
+        self.entries, self.sources, self.transcript, self.wire = [], [], [], []
 
     def add(self, record: Event | dict[str, Any], *entries: Entry, hidden: bool = False) -> None:
         if len(self.transcript) + len(self.wire) > MAX_RECORDS:
@@ -45,6 +47,7 @@ class Log:
         if not hidden:
             self.transcript.append(record)
             self.entries.extend(entries)
+            self.sources.extend([record] * len(entries))
         self._changed.set()
 
     def halt(self, reason: Exception) -> None:

@@ -1,4 +1,4 @@
-"""From a scenario to the script of one run: variables are filled in, and so is all that goes without saying."""
+"""From a scenario to the script of one run: its variables and all that goes without saying are filled in."""
 
 import itertools
 import re
@@ -12,7 +12,7 @@ from mcpguard.scenario.format import Operation, Scenario, Step, Variant, word_of
 from mcpguard.scenario.patterns import ABSENT, ANY
 from mcpguard.scenario.script import Action, Ref, Script
 from mcpguard.spec.revisions import is_stateless
-from mcpguard.wire.headers import request_headers
+from mcpguard.wire.headers import lower_names, request_headers
 from mcpguard.wire.meta import with_request_meta
 
 REFERENCE = re.compile(r"\$([A-Za-z][\w-]*)((?:\.[\w-]+)*)")
@@ -144,7 +144,10 @@ class _Lowering:
         if not reply.pop("raw", False) and "result" in reply:
             reply["result"] = defaults.complete_result(reply["result"], method, self.revision)
         if method == "initialize" and self.trial.transport == "http" and "result" in reply:
-            reply["headers"] = {"mcp-session-id": defaults.SESSION_ID, **_lower_names(reply.get("headers", {}))}
+            reply["headers"] = {
+                "mcp-session-id": defaults.SESSION_ID,
+                **lower_names(reply.get("headers", {})),
+            }
         return dict(_without_absent(reply))
 
     def handshake(self) -> list[Step]:
@@ -164,9 +167,9 @@ class _Lowering:
 
     def actions(self, steps: list[Step]) -> list[Action]:
         actions = []
-        for step in steps:
+        for index, step in enumerate(steps):
             for action in self.step(step):
-                action.only = step.only
+                action.only, action.step = step.only, index
                 actions.append(action)
         return actions
 
@@ -213,19 +216,18 @@ class _Lowering:
         return [send, Action(verb="await", value=[{"response": {"to": send.name}}])] if one_way else [send]
 
     def bare_request(self, step: Step, value: str) -> list[Action]:
-        action = Action(verb="text" if step.action == "text" else "http", value=value, via=self.fill(step.via))
+        action = Action(
+            verb="text" if step.action == "text" else "http", value=value, via=self.fill(step.via)
+        )
         if not self.http_client:
             return [action]
-        headers = _lower_names(request_headers({}, self.revision))
-        if action.verb == "http":
-            headers.pop("content-type", None)
-        self.address(action, step, headers)
+        self.address(action, step, request_headers({} if action.verb == "text" else None, self.revision))
         return [action, Action(verb="await", value=[{"response": {"to": action.name}}], name=step.name)]
 
     def address(self, action: Action, step: Step, standard: dict[str, str]) -> None:
         """Give an HTTP request its name and its headers."""
         action.name = step.name or f"request-{next(self.exchanges)}"
-        headers = _lower_names(standard) | _lower_names(self.fill(step.headers))
+        headers = standard | lower_names(self.fill(step.headers))
         action.headers = {name: None if value == ABSENT else value for name, value in headers.items()}
 
     @staticmethod
@@ -244,7 +246,3 @@ class _Lowering:
         if self.stateless and self.peer == "client":
             return with_request_meta(message, self.revision, self.capabilities)
         return message
-
-
-def _lower_names(headers: dict[str, Any]) -> dict[str, Any]:
-    return {name.lower(): value for name, value in headers.items()}

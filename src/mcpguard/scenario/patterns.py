@@ -44,7 +44,7 @@ def matches(pattern: Any, value: Any) -> bool:
     if isinstance(pattern, list):
         return isinstance(value, list) and len(pattern) == len(value) and all(map(matches, pattern, value))
     if pattern in (ANY, ABSENT):
-        return (value is UNSET) == (pattern == ABSENT)
+        return (value is UNSET) is (pattern == ABSENT)
     return same(pattern, value)
 
 
@@ -64,7 +64,9 @@ def holds(condition: dict[str, Any], log: Sequence[Entry]) -> bool:
 
 def rests_on_silence(condition: dict[str, Any]) -> bool:
     """Whether a further entry could make a condition that holds stop holding."""
-    return "not" in condition or any(map(rests_on_silence, condition.get("all") or condition.get("any") or ()))
+    return "not" in condition or any(
+        map(rests_on_silence, condition.get("all") or condition.get("any") or ())
+    )
 
 
 def entry_patterns(condition: dict[str, Any]) -> list[dict[str, Any]]:

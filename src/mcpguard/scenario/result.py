@@ -18,6 +18,9 @@ class Run(Struct, kw_only=True):
     script: Script
     entries: list[Entry] = []
     """The log that conditions are held against."""
+    sources: list[Event | dict[str, Any]] = []
+    """For each entry, what it was made of."""
+    captures: dict[str, Any] = {}
     transcript: list[Event | dict[str, Any]] = []
     """The wire without barriers, and the application's part."""
     held: bool = False

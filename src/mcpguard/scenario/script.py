@@ -51,6 +51,8 @@ class Action(Struct, kw_only=True):
     within: int | None = None
     """Milliseconds after which ``await`` gives up and goes on. Without it, giving up spoils the run."""
     only: Variant | None = None
+    step: int = 0
+    """The index of the scenario's step that it comes from."""
 
 
 class Script(Struct, kw_only=True):

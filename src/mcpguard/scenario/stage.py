@@ -24,7 +24,9 @@ OPEN_SECONDS = 20
 
 
 class Stage(Protocol):
-    async def connect(self, script: Script, log: Log, stack: AsyncExitStack) -> tuple[Peer, Application | None]:
+    async def connect(
+        self, script: Script, log: Log, stack: AsyncExitStack
+    ) -> tuple[Peer, Application | None]:
         """Open a connection that ``stack`` closes. A subject that is not a puppet has no application."""
 
 
@@ -77,7 +79,6 @@ class PuppetStage:
             await app.open({"command": pipes.relay()}, OPEN_SECONDS)
         else:
             await app.open({"input": str(pipes.to_subject), "output": str(pipes.from_subject)}, OPEN_SECONDS)
-            pipes.attached()
         return peer
 
     async def http_client(self, peer: HttpClientPeer, app: Application, stack: AsyncExitStack) -> Peer:

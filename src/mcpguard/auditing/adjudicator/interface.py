@@ -1,13 +1,17 @@
 """What a track hands to the adjudicator."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from mcpguard.model import Check, Location, Outcome, Severity, Track
+from mcpguard.model import Check, Location, Outcome, Role, Severity, Track, Transport
 from mcpguard.scenario.lowering import Trial
 from mcpguard.scenario.result import Result
+
+Locate = Callable[[str, Role, Transport, Sequence[str]], list[Location]]
+"""Finds a rule's place in the SDK's source, with the help of some words."""
 
 
 class Cause(Struct, kw_only=True):
@@ -36,6 +40,8 @@ class Candidate(ABC):
     check: Check
     """The adjudicator fills in ``outcome``, ``reason`` and ``finding``."""
     trial: Trial
+    monitored = True
+    """Whether the application behaves in the control, so that what the monitor finds is the SDK's doing."""
 
     def outcome(self, result: Result) -> tuple[Outcome, str | None]:
         """The check's outcome and its reason. A track that can read more from the runs says so here."""

@@ -44,9 +44,9 @@ class HttpClientPeer(Peer):
         entries = self.entries(event, via=name)
         self.log.add(event, *(self._http_entries(http, name) if theirs else ()), *entries)
         message = event.message
-        if theirs and is_request(message):
-            if response := response_to(message, self.reply_for(message["method"])):
-                self._post(f"answer-{len(self._exchanges)}", response)
+        asked = theirs and is_request(message)
+        if asked and (response := response_to(message, self.reply_for(message["method"]))):
+            self._post(f"answer-{len(self._exchanges)}", response)
 
     def _http_entries(self, http: Http, name: str) -> list[Entry]:
         if http.status is not None:
@@ -56,7 +56,9 @@ class HttpClientPeer(Peer):
             return [{"response": {"to": name, "status": http.status, "headers": headers}}]
         if http.end:
             return [{"ended": {"to": name}}]
-        fields = {key: value for key, value in (("id", http.event_id), ("retry", http.retry)) if value is not None}
+        fields = {
+            key: value for key, value in (("id", http.event_id), ("retry", http.retry)) if value is not None
+        }
         return [{"event": {"to": name, **fields}}] if fields else []
 
     def _check_failure(self, name: str) -> None:

@@ -30,7 +30,7 @@ def is_response(message: Any) -> bool:
 
 def response_to(request: dict[str, Any], reply: dict[str, Any]) -> dict[str, Any] | None:
     """The message that a standing answer makes, if it makes one."""
-    body = {key: reply[key] for key in ("result", "error") if key in reply}
+    body: dict[str, Any] = {key: reply[key] for key in ("result", "error") if key in reply}
     return {"jsonrpc": "2.0", "id": request["id"], **body} if body else None
 
 
@@ -83,7 +83,8 @@ class Peer(ABC):
 
     def reply_for(self, key: str, default: dict[str, Any] = _UNKNOWN_METHOD) -> dict[str, Any]:
         """The next standing answer for a method."""
-        if not (replies := self.answers.get(key)):
+        replies: list[dict[str, Any]] = self.answers.get(key, [])
+        if not replies:
             return default
         self.answered[key] += 1
         return replies[min(self.answered[key], len(replies)) - 1]

@@ -29,6 +29,9 @@ class StdioPeer(Peer):
             if theirs and self.link.failure:
                 self.log.halt(Unanswered(self.link.failure))
             self.log.add(event, *([{"closed": True}] if theirs else []))
+            if theirs and self.role == "server":  # A client waits for its server to exit.
+                self._writable = False
+                self.link.close()
         elif is_response(message) and repr(message.get("id")) in self._hidden:
             self._hidden.discard(repr(message["id"]))
             self.log.add(event, hidden=True)

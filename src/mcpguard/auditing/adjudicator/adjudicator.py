@@ -1,0 +1,104 @@
+"""Deciding candidates on the wire. Whatever timing could have caused is run again, with more patience."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mcpguard.auditing.adjudicator.interface import Candidate, Cause, Plan
+from mcpguard.model import Check, Progress, no_progress
+from mcpguard.scenario.patterns import rests_on_silence
+from mcpguard.scenario.result import Result
+from mcpguard.scenario.runner import Runner
+
+PATIENCE = 3
+
+
+@dataclass(eq=False)
+class Gap:
+    candidate: Candidate
+    result: Result
+    cause: Cause
+    repeated: bool = False
+    """It was seen twice, the second time on connections of its own."""
+
+
+class Adjudicator:
+    def __init__(self, runner: Runner, progress: Progress = no_progress) -> None:
+        self.runner = runner
+        self.checks: list[Check] = []
+        self.gaps: list[Gap] = []
+        self.inconclusive: list[tuple[Candidate, Result]] = []
+        self.observers: list[Callable[[Candidate, Result], None]] = []
+        """Each is shown every candidate's last result."""
+        self.progress = progress
+
+    async def decide(self, plan: Plan, stage: str = "probing") -> None:
+        """Give each of the plan's checks its outcome."""
+        candidates = plan.candidates
+        self.checks += [*plan.skipped, *(candidate.check for candidate in candidates)]
+        doubtful: list[tuple[Candidate, Result]] = []
+        done = 0
+
+        def count() -> None:
+            nonlocal done
+            done += 1
+            self.progress(stage, done, len(candidates))
+
+        def take(index: int, result: Result) -> None:
+            if self._is_doubtful(candidates[index], result):
+                doubtful.append((candidates[index], result))
+            else:
+                self._record(candidates[index], result)
+                count()
+
+        async def again(candidate: Candidate, first: Result) -> None:
+            await self._repeat(candidate, first)
+            count()
+
+        await self.runner.each([candidate.trial for candidate in candidates], take)
+        async with asyncio.TaskGroup() as tasks:
+            for candidate, first in doubtful:
+                tasks.create_task(again(candidate, first))
+
+    async def confirm(self, gap: Gap) -> Gap | None:
+        """The gap as it shows on connections of its own. If it does not, it is a gap no more."""
+        if gap.repeated:
+            return gap
+        self.gaps.remove(gap)
+        return await self._repeat(gap.candidate, gap.result)
+
+    def _is_doubtful(self, candidate: Candidate, result: Result) -> bool:
+        outcome, _ = candidate.outcome(result)
+        runs = [run for run in (result.control, result.fault) if run]
+        if self.runner.failure or outcome == "skipped" or any(run.unanswered for run in runs):
+            return False
+        if outcome == "inconclusive" or any(run.bounded for run in runs):
+            return True
+        # A probe that only asks whether a value got through has shown all there is to show.
+        plain = result.trial.reuse and not rests_on_silence(result.trial.scenario.gap_if)
+        return outcome == "gap" and not (plain and candidate.check.kind == "tolerates")
+
+    async def _repeat(self, candidate: Candidate, first: Result) -> Gap | None:
+        before, last = first, await self.runner.run(candidate.trial, patience=PATIENCE, fresh=True)
+        if candidate.outcome(last)[0] == "gap" != candidate.outcome(first)[0]:
+            before, last = last, await self.runner.run(candidate.trial, patience=PATIENCE, fresh=True)
+        outcome, reason = candidate.outcome(last)
+        hasty = before is first and first.fault is not None and first.fault.bounded
+        if candidate.outcome(before)[0] == "gap" != outcome and not (hasty and outcome == "conforms"):
+            candidate.check.outcome = "inconclusive"
+            candidate.check.reason = "the gap did not show again" + (f": {reason}" if reason else "")
+            self.inconclusive.append((candidate, last))
+            return None
+        return self._record(candidate, last, repeated=True)
+
+    def _record(self, candidate: Candidate, result: Result, *, repeated: bool = False) -> Gap | None:
+        check = candidate.check
+        check.outcome, check.reason = candidate.outcome(result)
+        for observer in self.observers:
+            observer(candidate, result)
+        if check.outcome == "inconclusive":
+            self.inconclusive.append((candidate, result))
+        if check.outcome != "gap":
+            return None
+        self.gaps.append(Gap(candidate, result, candidate.cause(result), repeated))
+        return self.gaps[-1]

@@ -1,0 +1,122 @@
+"""From gaps to findings: one for each cause, with its place in the source, its remedy and its PoC."""
+
+import asyncio
+from collections import defaultdict
+from typing import Any
+
+from msgspec import structs
+
+from mcpguard.adapters.interface import Subject
+from mcpguard.auditing.adjudicator.adjudicator import Adjudicator, Gap
+from mcpguard.auditing.adjudicator.reproduction import reproduction
+from mcpguard.model import SEVERITIES, Evidence, Finding
+from mcpguard.scenario.narration import transcript
+from mcpguard.scenario.runner import Runner
+from mcpguard.spec import ledger
+
+_MAX_MEMBERS = 12
+
+
+async def conclude(adjudicator: Adjudicator, subject: Subject) -> list[Finding]:
+    """The findings, the most severe first. Each gap's check is told which one holds it."""
+    adjudicator.progress("confirming", 0, 0)
+    while unconfirmed := [group[0] for group in _groups(adjudicator.gaps).values() if not group[0].repeated]:
+        async with asyncio.TaskGroup() as tasks:
+            for gap in unconfirmed:
+                tasks.create_task(adjudicator.confirm(gap))
+    groups = _groups(adjudicator.gaps)
+    async with asyncio.TaskGroup() as tasks:
+        remedies = {
+            id: tasks.create_task(_remedy(adjudicator.runner, gaps[0])) for id, gaps in groups.items()
+        }
+    findings = [_finding(id, gaps, subject, remedies[id].result()) for id, gaps in groups.items()]
+    return sorted(findings, key=lambda finding: (-SEVERITIES.index(finding.severity), finding.id))
+
+
+def _precedence(gap: Gap) -> tuple[Any, ...]:
+    """The library speaks before a model, and a scenario before the monitor or a probe of the schema."""
+    cause = gap.cause
+    severity = -SEVERITIES.index(cause.severity)
+    return cause.proposed_by is not None, severity, cause.track, cause.rank, gap.candidate.check.id
+
+
+def _groups(gaps: list[Gap]) -> dict[str, list[Gap]]:
+    """By finding, with the gap that speaks for it first."""
+    gaps = sorted(gaps, key=_precedence)
+    claimed: dict[Any, str] = {}
+    for gap in gaps:
+        if gap.cause.track == "behavioral" and gap.candidate.check.constraint and not gap.cause.proposed_by:
+            claimed.setdefault(_place(gap), gap.cause.id)
+    groups = defaultdict(list)
+    plainest: dict[Any, str] = {}
+    for gap in gaps:
+        id, place = gap.cause.id, _place(gap)
+        # Another probe of the same constraint, such as a null, may have a cause of its own.
+        if gap.cause.track == "structural" and place in claimed and plainest.setdefault(place, id) == id:
+            id = claimed[place]
+        groups[id].append(gap)
+    return {id: sorted(group, key=lambda gap: gap.cause.id != id) for id, group in groups.items()}
+
+
+def _place(gap: Gap) -> tuple[Any, ...]:
+    check = gap.candidate.check
+    return check.constraint, check.role, check.kind, check.revision
+
+
+async def _remedy(runner: Runner, gap: Gap) -> str | None:
+    """The SDK's option that closes the gap, found by trying each."""
+    trial = gap.candidate.trial
+    for safeguard in runner.safeguards:
+        if safeguard.role == trial.scenario.subject:
+            guarded = structs.replace(trial, safeguard=safeguard.name)
+            for patience in (1, 3):
+                result = await runner.run(guarded, patience=patience, fresh=True)
+                if gap.candidate.outcome(result)[0] != "conforms":
+                    break
+            else:
+                return f"An option closes this gap: {safeguard.description}"
+    return None
+
+
+def _finding(id: str, gaps: list[Gap], subject: Subject, remedy: str | None) -> Finding:
+    candidate, result, cause = gaps[0].candidate, gaps[0].result, gaps[0].cause
+    assert result.fault is not None
+    for gap in gaps:
+        gap.candidate.check.finding = id
+    url = ledger.describe(cause.rule, result.trial.revision, None).url
+    return Finding(
+        id=id,
+        rule=cause.rule,
+        track=cause.track,
+        kind=candidate.check.kind,
+        severity=cause.severity,
+        title=cause.title,
+        locations=candidate.locations(result),
+        evidence=Evidence(
+            expected=cause.expected,
+            observed=cause.observed,
+            control=cause.control,
+            api=result.fault.api,
+            transcript=transcript(result.fault),
+            notes=[*cause.notes, *_notes(gaps)],
+        ),
+        poc=subject.poc(reproduction(result, id=id, title=cause.title, expected=cause.expected, url=url)),
+        remedy=remedy,
+        proposed_by=cause.proposed_by,
+    )
+
+
+def _notes(gaps: list[Gap]) -> list[str]:
+    notes = []
+    first = gaps[0]
+    members = dict.fromkeys(gap.cause.member for gap in gaps if gap.cause.track == first.cause.track)
+    if others := [member for member in members if member and member != first.cause.member]:
+        more = f" and {len(others) - _MAX_MEMBERS} more" if len(others) > _MAX_MEMBERS else ""
+        separator = "; " if any(" " in other for other in others) else ", "
+        notes.append(f"also: {separator.join(others[:_MAX_MEMBERS])}{more}")
+    fault = first.result.fault
+    if fault and fault.stopped:
+        notes.append(f"the SDK's loop then died: {fault.stopped}")
+    if fault and fault.bounded:
+        notes.append("no barrier exists here, so silence rests on a bounded wait")
+    return notes

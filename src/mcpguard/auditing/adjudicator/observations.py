@@ -1,0 +1,181 @@
+"""What the monitor saw during other probes. Each violation becomes a candidate with a trial of its own."""
+
+import asyncio
+import re
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from mcpguard.auditing.adjudicator.interface import Candidate, Cause, Locate, Plan
+from mcpguard.model import Check, Constraint, Location, Outcome, Role, Transport
+from mcpguard.monitor.violation import Violation
+from mcpguard.scenario.findings import finding_id
+from mcpguard.scenario.format import Variable, Variant
+from mcpguard.scenario.lowering import Trial
+from mcpguard.scenario.patterns import ANY, Entry, same
+from mcpguard.scenario.result import Result, Run
+from mcpguard.scenario.runner import Runner
+from mcpguard.spec import ledger
+
+_SIGHTINGS = 3
+"""How many of the probes that showed a violation are tried, until one shows it again."""
+
+
+class _Key(NamedTuple):
+    revision: str
+    rule: str
+    constraint: Constraint | None
+    role: Role
+    transport: Transport
+
+    def check(self, outcome: Outcome, reason: str | None = None) -> Check:
+        place = f"/{self.constraint.path}" if self.constraint else ""
+        return Check(
+            id=f"{self.revision}/{self.rule}{place}/{self.role}/monitor/{self.transport}",
+            kind="violates",
+            outcome=outcome,
+            reason=reason,
+            **self._asdict(),
+        )
+
+    def found_in(self, run: Run | None) -> tuple[Violation, Entry] | None:
+        """The first such violation that a PoC could see, with its entry in the log."""
+        for found in run.violations if run else ():
+            if run and (found.rule, found.constraint) == (self.rule, self.constraint):
+                pairs = zip(run.sources, run.entries, strict=True)
+                if entry := next((entry for source, entry in pairs if source is found.event), None):
+                    return found, entry
+        return None
+
+
+class _Sighting(NamedTuple):
+    rank: tuple[Any, ...]
+    trial: Trial
+    variant: Variant
+
+
+class Observations:
+    def __init__(self, locate: Locate) -> None:
+        self._locate = locate
+        self._tested: set[_Key] = set()
+        self._sightings: dict[_Key, list[_Sighting]] = {}
+
+    def note(self, candidate: Candidate, result: Result) -> None:
+        trial, scenario = result.trial, result.trial.scenario
+        if not candidate.monitored or result.outcome in ("inconclusive", "skipped"):
+            return
+        # In the fault of a `permits` scenario it is the application that misbehaves.
+        faulty = result.fault if scenario.varies and scenario.kind != "permits" else None
+        for run in filter(None, (result.control, faulty)):
+            self._tested.update(
+                _Key(trial.revision, rule, None, role, trial.transport)
+                for rule, role, revision in run.tested
+                if revision == trial.revision
+            )
+            for found in run.violations:
+                key = _Key(trial.revision, found.rule, found.constraint, found.role, trial.transport)
+                if (
+                    found.severity != "info"
+                    and found.revision in (None, trial.revision)
+                    and key.found_in(run)
+                ):
+                    variant = run.script.variant
+                    rank = (variant, len(scenario.steps), candidate.check.id)
+                    known = {one.rank: one for one in self._sightings.get(key, ())}
+                    known[rank] = _Sighting(rank, trial, variant)
+                    self._sightings[key] = [known[one] for one in sorted(known)[:_SIGHTINGS]]
+
+    async def plan(self, runner: Runner) -> Plan:
+        """A candidate for each violation, and a decided check for each rule that was kept throughout."""
+        keys = sorted(self._sightings, key=lambda key: key.check("gap").id)
+        async with asyncio.TaskGroup() as tasks:
+            isolated = [tasks.create_task(self._isolate(key, runner)) for key in keys]
+        plan = Plan([], [key.check("conforms") for key in self._tested - self._sightings.keys()])
+        for key, task in zip(keys, isolated, strict=True):
+            if trial := task.result():
+                plan.candidates.append(_Observed(key, trial, self._locate))
+            else:
+                plan.skipped.append(
+                    key.check("inconclusive", "the monitor saw a violation that did not recur")
+                )
+        return plan
+
+    async def _isolate(self, key: _Key, runner: Runner) -> Trial | None:
+        """The probe that showed the violation, with the offending entry as its ``gap-if``."""
+        for _, trial, variant in self._sightings[key]:
+            results = [await runner.run(trial, patience=3, fresh=True) for _ in range(2)]
+            first, second = (key.found_in(getattr(result, variant)) for result in results)
+            if first and second:
+                kind = next(iter(first[1]))
+                return _isolated(trial, variant, {kind: _common(first[1][kind], second[1].get(kind))})
+        return None
+
+
+def _isolated(trial: Trial, variant: Variant, pattern: Entry) -> Trial:
+    scenario = trial.scenario
+    scenario = structs.replace(scenario, gap_if=pattern, control_if=scenario.control_if or scenario.gap_if)
+    if variant == "control":
+        scenario.vary = {name: Variable(v.control, v.control) for name, v in scenario.vary.items()}
+        scenario.steps = [structs.replace(step, only=None) for step in scenario.steps if step.only != "fault"]
+    return structs.replace(trial, scenario=scenario, reuse=False)
+
+
+def _common(first: Any, second: Any) -> Any:
+    """A pattern for what two samples share. Ports, session ids and times differ from run to run."""
+    if same(first, second):
+        return {"$exactly": first} if isinstance(first, dict | list) else first
+    if isinstance(first, dict) and isinstance(second, dict):
+        return {key: _common(part, second[key]) for key, part in first.items() if key in second}
+    return ANY
+
+
+class _Observed(Candidate):
+    monitored = False
+
+    def __init__(self, key: _Key, trial: Trial, locate: Locate) -> None:
+        self.check = key.check("inconclusive")
+        self.trial = trial
+        self._key = key
+        self._locate = locate
+
+    def outcome(self, result: Result) -> tuple[Outcome, str | None]:
+        if result.outcome in ("gap", "conforms") and not (result.outcome == "gap" and self._seen(result)):
+            return "inconclusive", "the monitor saw a violation that did not recur"
+        return result.outcome, result.reason
+
+    def _seen(self, result: Result) -> Violation | None:
+        found = self._key.found_in(result.fault)
+        return found[0] if found else None
+
+    def cause(self, result: Result) -> Cause:
+        key, found = self._key, self._seen(result)
+        assert found is not None
+        rule = ledger.describe(key.rule, key.revision, None)
+        id, title = (
+            finding_id(key.rule, key.role, "violates"),
+            f"The {key.role} breaks a rule: {found.detail}",
+        )
+        if key.constraint:
+            id += "-" + re.sub(r"\W+", "-", key.constraint.path).strip("-").lower()
+            title = f"The {key.role} sends an invalid {key.constraint.path}"
+        return Cause(
+            id=id,
+            track="behavioral",
+            rule=key.rule,
+            severity=found.severity,
+            title=title,
+            expected=rule.summary,
+            observed=found.detail,
+            notes=["the monitor saw this during another probe"],
+            rank=(float("inf"), key.transport != "stdio", key.revision),
+        )
+
+    def locations(self, result: Result) -> list[Location]:
+        key, found = self._key, self._seen(result)
+        message = found.event.message if found and found.event else None
+        hints = key.constraint.path.split(".") if key.constraint else []
+        if isinstance(message, dict):
+            error = message.get("error")
+            words = (message.get("method"), error.get("message") if isinstance(error, dict) else None)
+            hints += [word for word in words if isinstance(word, str)]
+        return self._locate(key.rule, key.role, key.transport, hints)

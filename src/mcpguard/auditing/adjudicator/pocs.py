@@ -1,0 +1,65 @@
+"""Writing PoCs to a folder, and running them."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from mcpguard.adapters.interface import Subject
+from mcpguard.errors import RunError, UsageError
+from mcpguard.masking import mask
+from mcpguard.model import Finding, Poc, Progress, no_progress
+from mcpguard.text import shorten
+from mcpguard.wire.process import CommandError, describe_status, run
+
+GAP_STATUS = 10
+SECONDS = 120
+
+
+def prepare(folder: Path) -> None:
+    """Refuse a folder that cannot be written, before the audit is spent on it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise UsageError(f"cannot write PoCs to {folder}: {cause}") from error
+
+
+def write(poc: Poc, folder: Path) -> Path:
+    file = folder / poc.file
+    try:
+        file.write_text(poc.source, encoding="utf-8")
+    except OSError as error:
+        raise RunError(f"cannot write {file}: {error.strerror}") from error
+    return file
+
+
+def execute(poc: Poc, subject: Subject) -> tuple[int | None, str]:
+    """A PoC's exit status, which is None if it had to be ended, and how it ended in words."""
+    with tempfile.TemporaryDirectory(prefix="mcpguard-") as scratch:
+        try:
+            done = run(subject.poc_command(write(poc, Path(scratch))), timeout=SECONDS)
+        except CommandError as error:
+            return None, str(error)
+    output = done.stdout if done.status in (0, GAP_STATUS) else done.stdout + done.stderr
+    last = shorten(mask(output.strip().rpartition("\n")[2]), 300)
+    return done.status, f"it {describe_status(done.status)}: {last}"
+
+
+def verify(findings: Sequence[Finding], subject: Subject, progress: Progress = no_progress) -> list[str]:
+    """Run every PoC and mark it. Returns an error for each that did not show its gap."""
+    pocs = [finding.poc for finding in findings if finding.poc]
+    errors = []
+    pool = ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))
+    try:
+        runs = pool.map(lambda poc: execute(poc, subject), pocs)
+        for done, (poc, (status, how)) in enumerate(zip(pocs, runs, strict=True), 1):
+            poc.verified = status == GAP_STATUS
+            if not poc.verified:
+                errors.append(f"the PoC {poc.file} did not show its gap: {how}")
+            progress("running PoCs", done, len(pocs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return errors

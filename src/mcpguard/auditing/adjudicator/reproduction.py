@@ -1,0 +1,59 @@
+"""From the two runs of a gap to the one script that its PoC repeats."""
+
+from typing import Any
+
+from msgspec import structs
+
+from mcpguard.scenario.format import Variant
+from mcpguard.scenario.lowering import lower
+from mcpguard.scenario.result import Result
+from mcpguard.scenario.script import Action, Reproduction, Script, merge
+
+
+def reproduction(result: Result, *, id: str, title: str, expected: str, url: str | None) -> Reproduction:
+    """``result`` comes from connections of its own, so that the runs hold the handshake."""
+    trial = result.trial
+    fault, control = lower(trial, "fault"), lower(trial, "control")
+    # A fixed SDK may ask for more than this one did, so the scenario's own answers stay in any case.
+    used = {
+        *result.control.answered,
+        *(result.fault.answered if result.fault else ()),
+        *trial.scenario.answers,
+    }
+    return Reproduction(
+        id=id,
+        title=title,
+        expected=expected,
+        url=url,
+        role=fault.role,
+        revision=fault.revision,
+        transport=fault.transport,
+        app=merge(fault.app, control.app),
+        answers=merge(_answers(fault, used), _answers(control, used)),
+        actions=[*_merged(fault.opening, control.opening), *_merged(fault.actions, control.actions)],
+        gap_if=fault.condition,
+        control_if=control.condition,
+    )
+
+
+def _answers(script: Script, used: set[str]) -> dict[str, Any]:
+    return {method: replies for method, replies in script.answers.items() if method in used}
+
+
+def _merged(fault: list[Action], control: list[Action]) -> list[Action]:
+    actions: list[Action] = []
+    for step in sorted({action.step for action in fault + control}):
+        left, right = ([action for action in run if action.step == step] for run in (fault, control))
+        if list(map(_outline, left)) == list(map(_outline, right)):
+            actions += map(merge, left, right)
+        else:
+            actions += [*_only("fault", left), *_only("control", right)]
+    return actions
+
+
+def _outline(action: Action) -> tuple[Any, ...]:
+    return action.verb, action.name, action.within
+
+
+def _only(variant: Variant, actions: list[Action]) -> list[Action]:
+    return [structs.replace(action, only=variant) for action in actions if action.only in (None, variant)]

@@ -1,0 +1,104 @@
+import asyncio
+import json
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mcpguard.adapters.interface import Subject
+from mcpguard.adapters.registry import open_target
+from mcpguard.auditing.adjudicator import pocs as poc_files
+from mcpguard.auditing.adjudicator.reproduction import reproduction
+from mcpguard.auditing.audit import choose_revisions
+from mcpguard.cli.audit import TARGET
+from mcpguard.errors import RunError, UsageError
+from mcpguard.report.exchange import exchange_lines
+from mcpguard.scenario import loader
+from mcpguard.scenario.findings import check_of
+from mcpguard.scenario.lowering import Trial
+from mcpguard.scenario.narration import narrate, transcript
+from mcpguard.scenario.result import Result
+from mcpguard.scenario.runner import puppet_runner
+from mcpguard.spec import ledger
+from mcpguard.spec.source import Spec, load_spec
+from mcpguard.text import printable, shorten
+
+
+def _print_schema(wanted: bool) -> None:
+    if wanted:
+        print(json.dumps(loader.json_schema(), indent=2))
+        raise typer.Exit
+
+
+def command(
+    target: Annotated[str, TARGET],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Scenario files.")],
+    only: Annotated[str, typer.Option(metavar="GLOB", help="Run only the checks whose id matches.")] = "*",
+    brief: Annotated[bool, typer.Option("--brief", help="Show the outcomes without the runs.")] = False,
+    pocs: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a PoC for each gap here.")] = None,
+    revision: Annotated[
+        list[str] | None, typer.Option(metavar="DATE", help="A revision. Repeatable.")
+    ] = None,
+    spec_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A checkout of the specification.")
+    ] = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Download and install nothing.")] = False,
+    schema: Annotated[
+        bool,
+        typer.Option(
+            "--schema", callback=_print_schema, is_eager=True, help="Print the format's JSON Schema."
+        ),
+    ] = False,
+) -> None:
+    """Run scenarios against an SDK, and show both runs. Exits 1 on a gap, and 3 if one is inconclusive."""
+    scenarios = [scenario for file in files for scenario in loader.load_file(file)]
+    if pocs:
+        poc_files.prepare(pocs)
+    spec = load_spec(spec_dir, offline=offline)
+    subject = open_target(target, offline=offline)
+    revisions = choose_revisions(subject, spec, revision or ())
+    trials = [trial for one in scenarios for each in revisions for trial in loader.trials(one, each)]
+    trials = [trial for trial in trials if fnmatchcase(check_of(trial).id, only)]
+    if not trials:
+        raise UsageError(f"none of these scenarios runs in {' or '.join(revisions)} and matches {only}")
+    results = asyncio.run(_run(subject, spec, trials))
+    for result in results:
+        for line in _lines(result, brief=brief):
+            print(printable(line))
+        if pocs and result.outcome == "gap":
+            _write_poc(result, subject, pocs)
+    outcomes = {result.outcome for result in results}
+    raise typer.Exit(RunError.exit_status if "inconclusive" in outcomes else int("gap" in outcomes))
+
+
+async def _run(subject: Subject, spec: Spec, trials: list[Trial]) -> list[Result]:
+    async with puppet_runner(subject.puppet(), spec, puppets=1) as runner:
+        return await runner.run_all(trials, patience=2)
+
+
+def _lines(result: Result, *, brief: bool) -> list[str]:
+    scenario = result.trial.scenario
+    lines = [f"{result.outcome:<13}{check_of(result.trial).id}"]
+    if result.reason:
+        lines.append(f"  {result.reason}")
+    if result.outcome == "gap" and result.fault:
+        lines.append(f"  {narrate(scenario, result.fault)}")
+    for run in filter(None, (result.control, result.fault if scenario.varies else None)):
+        if not brief:
+            lines.append(f"  {run.script.variant}{' (bounded wait)' if run.bounded else ''}:")
+            lines += [f"  {shorten(line, 600)}" for line in exchange_lines(transcript(run))]
+        if run.script.variant == "control" or scenario.kind != "permits":
+            seen = {
+                (found.rule, found.detail): None for found in run.violations if found.rule != scenario.rule
+            }
+            lines += [f"  monitor, in the {run.script.variant}: {rule}: {detail}" for rule, detail in seen]
+    return lines
+
+
+def _write_poc(result: Result, subject: Subject, folder: Path) -> None:
+    scenario = result.trial.scenario
+    rule = ledger.describe(scenario.rule, result.trial.revision, None)
+    name = check_of(result.trial).id.replace("/", "-").replace(".", "-")
+    script = reproduction(result, id=name, title=scenario.title, expected=rule.summary, url=rule.url)
+    print(f"  PoC: {poc_files.write(subject.poc(script), folder)}")

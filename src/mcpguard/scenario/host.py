@@ -1,0 +1,90 @@
+"""One stage, shared by the runs that are in flight on it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from mcpguard.scenario.connection import Connection
+from mcpguard.scenario.format import Variant
+from mcpguard.scenario.lowering import Trial, lower
+from mcpguard.scenario.result import Run
+from mcpguard.scenario.script import Script
+from mcpguard.scenario.stage import Stage
+from mcpguard.spec.source import Spec
+
+_IDLE_CONNECTIONS = 12
+_IDS_PER_RUN = 200
+
+
+def setting(script: Script) -> str:
+    """Scripts with the same setting can follow each other on a connection."""
+    opening = [script.answers.get(method) for method in ("initialize", "server/discover")]
+    return repr((script.role, script.revision, script.transport, script.app, script.opening, opening))
+
+
+class Host:
+    def __init__(self, stage: Stage, spec: Spec) -> None:
+        self.stage = stage
+        self.load = 0
+        """The runs that are in flight or waiting."""
+        self.turn = asyncio.Lock()
+        """For runs that queue to be played alone."""
+        self._spec = spec
+        self._idle: list[tuple[str, Connection]] = []
+        self._door = asyncio.Lock()
+        self._inside = 0
+        self._empty = asyncio.Event()
+
+    async def aclose(self) -> None:
+        while self._idle:
+            await self._idle.pop()[1].close()
+
+    async def play(self, script: Script, patience: float, *, alone: bool = False) -> Run:
+        """Play a script on a connection of its own. ``alone`` keeps every other run off the stage."""
+        connection = Connection(self.stage, self._spec, patience, shared=False)
+        async with self._admitted(alone=alone):
+            try:
+                return await connection.play(script)
+            finally:
+                await connection.close()
+
+    async def play_shared(self, trial: Trial, variant: Variant, key: str) -> Run:
+        """Play one run of a trial on a connection with the setting ``key``."""
+        async with self._admitted(alone=False):
+            connection = await self._take(key)
+            try:
+                return await connection.play(lower(trial, variant, 1 + connection.runs * _IDS_PER_RUN))
+            finally:
+                self._idle.append((key, connection))
+                if not connection.reusable:
+                    await self._idle.pop()[1].close()
+                elif len(self._idle) > _IDLE_CONNECTIONS:
+                    await self._idle.pop(0)[1].close()
+
+    async def _take(self, key: str) -> Connection:
+        while idle := next((pair for pair in reversed(self._idle) if pair[0] == key), None):
+            self._idle.remove(idle)
+            if idle[1].reusable:
+                return idle[1]
+            await idle[1].close()
+        return Connection(self.stage, self._spec, 1, shared=True)
+
+    @asynccontextmanager
+    async def _admitted(self, *, alone: bool) -> AsyncIterator[None]:
+        self.load += 1
+        try:
+            async with self._door:
+                if alone:
+                    while self._inside:
+                        self._empty.clear()
+                        await self._empty.wait()
+                    yield
+                    return
+                self._inside += 1
+            try:
+                yield
+            finally:
+                self._inside -= 1
+                self._empty.set()
+        finally:
+            self.load -= 1

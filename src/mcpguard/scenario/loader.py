@@ -1,0 +1,143 @@
+"""Reading scenario files. Every error names the file and the line."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mcpguard.errors import UsageError
+from mcpguard.scenario import yaml_data
+from mcpguard.scenario.format import FORMAT_VERSION, Scenario, ScenarioFile
+from mcpguard.scenario.lowering import Trial
+from mcpguard.scenario.validation import Invalid, revisions_of, validate
+
+MAX_BYTES = 1 << 20
+LIBRARY = Path(__file__).with_name("library")
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_PLACE = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$(.*)`)?", re.S)
+
+
+def parse(text: str, name: str, *, trusted: bool = False) -> list[Scenario]:
+    """The scenarios in a file's text. Those of a ``trusted`` one are checked for their types alone."""
+    if len(text) > MAX_BYTES:
+        raise UsageError(f"{name}: a scenario file may have at most {MAX_BYTES >> 20} MB")
+    try:
+        document = yaml_data.Document(text.removeprefix("\ufeff"))
+    except yaml_data.DataError as error:
+        raise UsageError(f"{name}:{error.line}: {error}") from None
+    root: yaml_data.Path = ()
+    try:
+        root, items = _items(document.value)
+        scenarios: list[Scenario] = []
+        for index, item in enumerate(items):
+            scenarios.append(_scenario(item, (*root, index), trusted=trusted))
+            if clash := _clash(scenarios[-1], scenarios[:-1]):
+                raise Invalid((*root, index), clash)
+    except Invalid as error:
+        raise UsageError(f"{name}:{document.line(error.path)}: {error}") from None
+    return scenarios
+
+
+def load_file(path: Path, *, trusted: bool = False) -> list[Scenario]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise UsageError(f"{path}: a scenario file may have at most {MAX_BYTES >> 20} MB")
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}:{line}: not UTF-8; save the file in that encoding") from error
+    return parse(text, str(path), trusted=trusted)
+
+
+def load_folder(folder: Path, beside: Iterable[Scenario] = ()) -> list[Scenario]:
+    """The scenarios of every file below a folder. None may have the id of one ``beside`` them."""
+    if not folder.is_dir():
+        raise UsageError(f"the scenario folder {folder} does not exist or is not a folder")
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in _SUFFIXES and file.is_file() and not file.name.startswith(".")
+    ]
+    if not files:
+        raise UsageError(f"the scenario folder {folder} holds no {', '.join(_SUFFIXES)} file")
+    known, scenarios = list(beside), list[Scenario]()
+    for file in files:
+        for scenario in load_file(file):
+            if clash := _clash(scenario, known + scenarios):
+                raise UsageError(f"{file}: {clash}")
+            scenarios.append(scenario)
+    return scenarios
+
+
+@cache
+def library() -> tuple[Scenario, ...]:
+    """The scenarios that come with MCPGuard."""
+    return tuple(one for file in sorted(LIBRARY.glob("*.yaml")) for one in load_file(file, trusted=True))
+
+
+def trials(scenario: Scenario, revision: str) -> list[Trial]:
+    """A scenario on each of its transports, or none if it does not run in the revision."""
+    if revision not in revisions_of(scenario):
+        return []
+    return [Trial(scenario=scenario, revision=revision, transport=one) for one in scenario.transports]
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of a scenario file."""
+    schema = msgspec.json.schema(list[Scenario] | ScenarioFile)
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "MCPGuard scenarios",
+        **schema,
+    }
+
+
+def _items(value: Any) -> tuple[yaml_data.Path, list[Any]]:
+    if isinstance(value, list) or value is None:
+        return (), value or []
+    if not isinstance(value, dict) or value.keys() != {"version", "scenarios"}:
+        raise Invalid((), "a scenario file is a list, or has just `version` and `scenarios`")
+    if value["version"] != FORMAT_VERSION:
+        raise Invalid(("version",), f"this MCPGuard reads version {FORMAT_VERSION} of the format")
+    if not isinstance(value["scenarios"], list):
+        raise Invalid(("scenarios",), "`scenarios` is a list")
+    return ("scenarios",), value["scenarios"]
+
+
+def _scenario(item: Any, path: yaml_data.Path, *, trusted: bool) -> Scenario:
+    try:
+        scenario = msgspec.convert(item, Scenario)
+        if not trusted:
+            validate(scenario)
+    except msgspec.ValidationError as error:
+        found = _PLACE.fullmatch(str(error))
+        assert found is not None
+        keys = re.findall(r"[\w-]+", (found[2] or "").partition("[...]")[0])
+        unknown = re.findall(r"unknown field `(.*)`", found[1])
+        inner = [*(int(key) if key.isdigit() else key for key in keys), *unknown]
+        where = f"{found[2].lstrip('.')}: " if found[2] else ""
+        raise Invalid((*path, *inner), where + found[1][:1].lower() + found[1][1:]) from None
+    except Invalid as error:
+        raise Invalid((*path, *error.path), str(error)) from None
+    return scenario
+
+
+def _clash(scenario: Scenario, others: Iterable[Scenario]) -> str | None:
+    """Two scenarios may share an id if they never run in the same revision and on the same transport."""
+    for other in others:
+        if (
+            other.rule == scenario.rule
+            and other.id == scenario.id
+            and set(other.transports) & set(scenario.transports)
+            and set(revisions_of(other)) & set(revisions_of(scenario))
+        ):
+            return f"there is already a scenario {scenario.id}; give this one a `name` of its own"
+    return None

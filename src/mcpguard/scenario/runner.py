@@ -1,0 +1,200 @@
+"""Running trials: the control, then the fault, and what the two prove together."""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from mcpguard.errors import RunError
+from mcpguard.model import Outcome, Progress, no_progress
+from mcpguard.scenario.connection import judged
+from mcpguard.scenario.conversation import show
+from mcpguard.scenario.format import Variant
+from mcpguard.scenario.host import Host, setting
+from mcpguard.scenario.lowering import Trial, lower
+from mcpguard.scenario.puppet import Safeguard
+from mcpguard.scenario.result import Result, Run
+from mcpguard.scenario.script import Script
+from mcpguard.scenario.stage import PuppetStage, Stage
+from mcpguard.spec.source import Spec
+from mcpguard.wire.process import Command
+
+LANES = 8
+"""Runs in flight on one stage."""
+PUPPETS = 2
+GIVE_UP_SECONDS = 45
+"""For how long the subject may do nothing but hang and crash."""
+
+
+class Runner:
+    def __init__(self, stages: Sequence[Stage], spec: Spec, lanes: int = LANES) -> None:
+        self.failure: str | None = None
+        """Why it gave up on the subject. Every later trial is inconclusive."""
+        self.safeguards: list[Safeguard] = []
+        self._hosts = [Host(stage, spec) for stage in stages]
+        self._width = lanes * len(stages)
+        self._lanes = asyncio.Semaphore(self._width)
+        self._controls: dict[str, asyncio.Future[Run]] = {}
+        self._failing_since: float | None = None
+
+    async def aclose(self) -> None:
+        for host in self._hosts:
+            await host.aclose()
+
+    async def run(self, trial: Trial, *, patience: float = 1, fresh: bool = False) -> Result:
+        """``patience`` multiplies the bounded waits. With ``fresh`` no connection or control is shared."""
+        scenario = trial.scenario
+        shared = trial.reuse and not fresh
+        async with self._lanes:
+            script = lower(trial, "control")
+            if shared:
+                control = await self._shared_control(trial, script)
+            else:
+                control = await self._play(trial, script, patience, shared=False)
+            fault = None
+            if control.held and not control.skipped:
+                script = lower(trial, "fault")
+                if scenario.varies:
+                    fault = await self._play(trial, script, patience, shared=shared)
+                else:
+                    fault = judged(control, script, scenario.skip_reason)
+        outcome, reason = _verdict(control, fault)
+        return Result(trial=trial, outcome=outcome, reason=reason, control=control, fault=fault)
+
+    async def run_all(
+        self,
+        trials: Sequence[Trial],
+        progress: Progress = no_progress,
+        *,
+        stage: str = "probing",
+        patience: float = 1,
+        fresh: bool = False,
+    ) -> list[Result]:
+        """The trials' results, in their order."""
+        results: dict[int, Result] = {}
+
+        def keep(index: int, result: Result) -> None:
+            results[index] = result
+            progress(stage, len(results), len(trials))
+
+        await self.each(trials, keep, patience=patience, fresh=fresh)
+        return [results[index] for index in range(len(trials))]
+
+    async def each(
+        self,
+        trials: Sequence[Trial],
+        take: Callable[[int, Result], None],
+        *,
+        patience: float = 1,
+        fresh: bool = False,
+    ) -> None:
+        """Hand each result to ``take`` as it comes, with its trial's index."""
+        queue = iter(enumerate(trials))
+
+        async def work() -> None:
+            for index, trial in queue:
+                take(index, await self.run(trial, patience=patience, fresh=fresh))
+
+        workers = [asyncio.create_task(work()) for _ in range(self._width)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers)
+            self._controls.clear()
+
+    async def _shared_control(self, trial: Trial, script: Script) -> Run:
+        key = repr(script)
+        if key in self._controls:
+            shared: Run = await asyncio.shield(self._controls[key])
+            return shared
+        future = self._controls[key] = asyncio.get_running_loop().create_future()
+        try:
+            future.set_result(await self._play(trial, script, 1, shared=True))
+        finally:
+            if future.cancel():
+                self._controls.pop(key, None)
+        return future.result()
+
+    async def _play(self, trial: Trial, script: Script, patience: float, *, shared: bool) -> Run:
+        """One run. What goes wrong in company is tried again without it, so that it costs nobody else."""
+        variant: Variant = script.variant
+        host = min(self._hosts, key=lambda one: one.load)
+        reason = trial.scenario.skip_reason
+        if self.failure:
+            return Run(script=script, spoiled=self.failure)
+        try:
+            if shared:
+                run = await host.play_shared(trial, variant, setting(script))
+                run = judged(run, run.script, reason)
+                if not (run.spoiled or run.stopped or (variant == "control" and not run.held)):
+                    self._failing_since = None
+                    return run
+            if not (shared and run.unanswered):
+                run = await host.play(script, patience)
+            if run.unanswered and not self.failure:
+                self._note_failure(run)
+                run = await self._alone(host, script, patience) or run
+        except RunError as error:
+            self.failure = self.failure or str(error)
+            return Run(script=script, spoiled=self.failure)
+        if not run.unanswered:
+            self._failing_since = None
+        return judged(run, script, reason)
+
+    async def _alone(self, host: Host, script: Script, patience: float) -> Run | None:
+        async with host.turn:
+            if self.failure:
+                return None
+            run = await host.play(script, patience, alone=True)
+            if run.unanswered:
+                self._note_failure(run)
+            return run
+
+    def _note_failure(self, run: Run) -> None:
+        if self._failing_since is None:
+            self._failing_since = time.monotonic()
+        elif time.monotonic() - self._failing_since > GIVE_UP_SECONDS:
+            self.failure = f"gave up after {GIVE_UP_SECONDS} s without a run that ended: {run.spoiled}"
+
+
+def _verdict(control: Run, fault: Run | None) -> tuple[Outcome, str | None]:
+    if reason := control.skipped or (fault and fault.skipped):
+        return "skipped", reason
+    if control.spoiled:
+        return "inconclusive", f"the control did not end: {control.spoiled}"
+    if fault is None:
+        last = f"the last to come was {show(control.entries[-1])}" if control.entries else "nothing came"
+        crash = control.stopped and f"the SDK crashed: {control.stopped}"
+        return "inconclusive", f"the control failed: {crash or last}"
+    if fault.spoiled:
+        return "inconclusive", fault.spoiled
+    if fault.held:
+        return "gap", None
+    if fault.stopped:
+        return "inconclusive", f"the SDK crashed: {fault.stopped}"
+    return "conforms", None
+
+
+@asynccontextmanager
+async def puppet_runner(
+    command: Command,
+    spec: Spec,
+    *,
+    puppets: int = PUPPETS,
+    stage: Callable[[Command], PuppetStage] = PuppetStage,
+) -> AsyncIterator[Runner]:
+    """A runner on puppets that are ready. A ``RunError`` says why they cannot start."""
+    async with AsyncExitStack() as stack:
+        stages = [stage(command) for _ in range(min(puppets, os.cpu_count() or 1))]
+        for one in stages:
+            stack.push_async_callback(one.aclose)
+        runner = Runner(stages, spec)
+        stack.push_async_callback(runner.aclose)
+        for started in await asyncio.gather(*(one.puppet() for one in stages), return_exceptions=True):
+            if isinstance(started, BaseException):
+                raise started
+            runner.safeguards = started.safeguards
+        yield runner

@@ -1,0 +1,88 @@
+"""How each scenario of the library ends on the real SDKs, and on stand-ins where those all agree.
+
+``python -m tests.library.endings [TOPIC...]`` prints the table for some of the library's files, or for all.
+"""
+
+import asyncio
+import sys
+from collections import defaultdict
+from contextlib import AsyncExitStack
+
+from mcpguard.adapters.registry import open_target
+from mcpguard.scenario import loader
+from mcpguard.scenario.findings import check_of
+from mcpguard.scenario.runner import Runner, puppet_runner
+from mcpguard.scenario.stage import PuppetStage
+from mcpguard.spec.revisions import FULL
+from mcpguard.spec.source import load_spec
+from tests.library.stand_ins import StandIn, rewrites
+from tests.support.subjects import SUBJECTS
+
+BOTH = ("gap", "conforms")
+
+
+def trials_of(scenario):
+    return [trial for revision in FULL for trial in loader.trials(scenario, revision)]
+
+
+async def endings(scenarios, real, spec):
+    """For each scenario, what showed each ending. ``real`` has each subject's outcomes by check."""
+    rules = rewrites()
+    lanes = asyncio.Semaphore(12)
+    async with AsyncExitStack() as stack:
+        stages = {name: PuppetStage(open_target(SUBJECTS[name]).puppet()) for name in real}
+        for stage in stages.values():
+            stack.push_async_callback(stage.aclose)
+
+        async def of(scenario):
+            runs = [(name, trial) for name in reversed(real) for trial in trials_of(scenario)]
+            runs = [(name, trial) for name, trial in runs if real[name].get(check_of(trial).id) in BOTH]
+            found = {real[name][check_of(trial).id]: "real" for name, trial in runs}
+            generic = ["blind", "deaf"] if scenario.varies else []
+            for how in ["rewritten"] if scenario.id in rules else generic:
+                for name, trial in runs if how == "rewritten" else runs[:1]:
+                    if len(found) < len(BOTH):
+                        async with lanes:
+                            stand_in = StandIn(stages[name], trial, how, rules.get(scenario.id))
+                            result = await Runner([stand_in], spec).run(trial, patience=2)
+                        if result.outcome in BOTH:
+                            found.setdefault(result.outcome, how)
+            return found
+
+        return await asyncio.gather(*map(of, scenarios))
+
+
+async def _print(scenarios, spec):
+    real, notes = {}, defaultdict(dict)
+    for name, target in SUBJECTS.items():
+        subject = open_target(target)
+        trials = [one for each in scenarios for one in trials_of(each) if one.revision in subject.revisions]
+        async with puppet_runner(subject.puppet(), spec, puppets=1) as runner:
+            results = await runner.run_all(trials, patience=2)
+        real[name] = {check_of(result.trial).id: result.outcome for result in results}
+        for result in results:
+            mine = notes[id(result.trial.scenario)]
+            if result.reason:
+                mine.setdefault(f"{name} {result.outcome}: {result.reason}", result.trial)
+            for found in result.control.violations:
+                if found.rule != result.trial.scenario.rule:
+                    mine.setdefault(f"{name} control breaks {found.rule}: {found.detail}", result.trial)
+    print("One letter for each revision and transport (Gap, conforms, skipped, ? inconclusive) on", *real)
+    letters = {"gap": "G", "conforms": "c", "skipped": "s", "inconclusive": "?", None: "-"}
+    for scenario, found in zip(scenarios, await endings(scenarios, real, spec), strict=True):
+        ids = [check_of(trial).id for trial in trials_of(scenario)]
+        row = " ".join("".join(letters[real[name].get(id)] for id in ids).ljust(4) for name in real)
+        print(
+            row,
+            scenario.id,
+            *(f"{one}: {found.get(one, 'MISSING')}" for one in BOTH if found.get(one) != "real"),
+        )
+        for note, trial in notes[id(scenario)].items():
+            print(f"      {trial.revision} {trial.transport} {note[:300]}")
+
+
+if __name__ == "__main__":
+    files = [loader.LIBRARY / f"{topic}.yaml" for topic in sys.argv[1:]] or sorted(
+        loader.LIBRARY.glob("*.yaml")
+    )
+    asyncio.run(_print([one for file in files for one in loader.load_file(file)], load_spec()))
