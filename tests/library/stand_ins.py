@@ -2,11 +2,12 @@
 
 ``blind``      treats the fault as it treats the control.
 ``deaf``       ignores whatever sets the fault apart, and does the rest.
-``rewritten``  follows the scenario's rules in ``rewrites/``, in both runs alike. A file there maps a scenario's
-               id to a list of rules. A rule acts on each log entry that fits ``when``, provided that the
-               condition ``if`` holds for the entries before it. It can ``drop`` the entry, ``set`` parts of it by
-               their dotted paths (``$absent`` removes one) and ``add`` entries of the subject's after it.
-               ``$it.a.b`` is a part of the entry's value. What the peer sent can only be added to.
+``rewritten``  follows the scenario's rules in ``rewrites/``, in both runs alike.
+
+A file in ``rewrites/`` maps a scenario's id to a list of rules. The first rule acts whose ``when`` fits a log
+entry and whose condition ``if`` holds for the entries before it. It can ``drop`` the entry, ``set`` parts of
+it by their dotted paths (``$absent`` removes one) and ``add`` entries of the subject's after it. ``$it.a.b``
+is a part of the entry's value. What the peer sent can only be added to.
 """
 
 import copy
