@@ -1,0 +1,44 @@
+# Every target needs only Python 3.11+, make and Node 20+, and installs the rest into .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+
+.PHONY: demo test lint test-model evaluate pins node
+
+demo: node .venv/.base
+	$(BIN)/mcpguard audit pypi:mcp==1.26.0 --pocs pocs/python --fail-on never
+	$(BIN)/mcpguard audit npm:@modelcontextprotocol/sdk@1.29.0 --pocs pocs/typescript --fail-on never
+
+test: node .venv/.dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The versions of what is installed now become the pinned ones.
+pins: .venv/.dev
+	$(BIN)/uv pip freeze --quiet --exclude-editable --python $(BIN)/python > constraints.txt
+
+node:
+	@command -v node >/dev/null && command -v npm >/dev/null \
+		|| { echo "Node.js 20 or newer, with npm, is needed and was not found on PATH." >&2; exit 1; }
+	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' \
+		|| { echo "Node.js 20 or newer is needed, and this is $$(node --version)." >&2; exit 1; }
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo "Python 3.11 or newer is needed; name one with PYTHON=..." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+
+.venv/.base: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable '.[dev]'
+	@touch $@
