@@ -1,0 +1,47 @@
+// Where the names that applications and PoCs use come from.
+
+const COMMON = {
+  "node:crypto": ["randomUUID"],
+  "node:events": ["once"],
+  "node:http": ["createServer", "request"],
+  "node:net": ["createNetServer"],
+  "node:readline": ["createInterface"],
+  "node:stream": ["PassThrough"],
+  "node:timers/promises": ["sleep"],
+  "node:util": ["isDeepStrictEqual"],
+  zod: ["z"],
+};
+
+const FIRST = {
+  "sdk/client/index.js": ["Client"],
+  "sdk/client/stdio.js": ["StdioClientTransport"],
+  "sdk/client/streamableHttp.js": ["StreamableHTTPClientTransport"],
+  "sdk/experimental/tasks/stores/in-memory.js": ["InMemoryTaskStore", "InMemoryTaskMessageQueue"],
+  "sdk/server/completable.js": ["completable"],
+  "sdk/server/express.js": ["createMcpExpressApp"],
+  "sdk/server/index.js": ["Server"],
+  "sdk/server/mcp.js": ["McpServer", "ResourceTemplate"],
+  "sdk/server/stdio.js": ["StdioServerTransport"],
+  "sdk/server/streamableHttp.js": ["StreamableHTTPServerTransport"],
+  "sdk/types.js": ["McpError"],
+};
+
+const SECOND = {
+  client: ["Client", "StreamableHTTPClientTransport"],
+  "client/stdio": ["StdioClientTransport"],
+  node: ["NodeStreamableHTTPServerTransport", "toNodeHandler", "localhostHostValidation", "localhostOriginValidation"],
+  server: ["Server", "McpServer", "ResourceTemplate", "completable", "createMcpHandler", "fromJsonSchema"],
+  "server/stdio": ["StdioServerTransport", "serveStdio"],
+};
+
+/** The names under which modules export what we call otherwise. */
+export const EXPORTED_AS = { createNetServer: "createServer", sleep: "setTimeout" };
+
+const find = (table, name) => Object.keys(table).find((module) => table[module].includes(name));
+
+/** The module that a name is imported from, if it is imported. */
+export function moduleOf(name, generation, role) {
+  const special = generation === 1 ? /^([A-Z]\w*)?Schema$/.test(name) && "sdk/types.js" : name === "ProtocolError" && role;
+  const inSdk = special || find(generation === 1 ? FIRST : SECOND, name);
+  return inSdk ? `@modelcontextprotocol/${inSdk}` : find(COMMON, name);
+}

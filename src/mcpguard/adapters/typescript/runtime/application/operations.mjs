@@ -1,0 +1,103 @@
+// The operations of a scenario, and the handlers that are made of them.
+import { block, call, js, raw, unlessEmpty } from "../code/tree.mjs";
+import { registerTool } from "./offers.mjs";
+import { notification, progress, request } from "./sending.mjs";
+import { Unsupported } from "./setting.mjs";
+
+/** The names that an operation has at hand: `self` speaks the protocol, and `ctx` is a handler's context. */
+function scopeOf(cx, inHandler, ctx) {
+  const server = cx.factory && !inHandler ? "latest.server" : "server";
+  const self = cx.role === "client" ? "client" : cx.high ? `${server}.server` : server;
+  return { inHandler, server, self, ctx };
+}
+
+/** An expression that performs an operation outside any handler, and notes how it ends. */
+export const perform = (cx, op) => attempt(cx, scopeOf(cx, false, "latest.ctx"), op);
+
+const attempt = (cx, scope, op) => js`attempt(${op.as}, () => ${expression(cx, scope, op)})`;
+
+function expression(cx, scope, op) {
+  if ("request" in op) {
+    const noted = () => callback(cx, js`(params)`, "notifications/progress", js`params`, [], false);
+    return request(cx, scope, op, op.progress ? noted() : undefined);
+  }
+  if ("notify" in op) return notification(cx, scope, op);
+  if ("progress" in op) return progress(cx, scope, op);
+  if ("wait" in op) return js`blocked(${op.wait})`;
+  if ("release" in op) return js`gate(${op.release}).release()`;
+  if ("cancel" in op) return js`controllers.get(${op.cancel}).abort()`;
+  if ("inspect" in op) return inspect(cx, scope);
+  if ("disconnect" in op) return disconnect(cx, scope);
+  if ("connect" in op && cx.role === "client") {
+    const signal = cx.wants.has("cancel") ? js`signalFor(${op.as})` : undefined;
+    const options = unlessEmpty({ timeout: op.connect?.timeout, signal });
+    const connecting = call("client.connect", js`transport`, options);
+    return cx.wants.has("learned") ? js`${connecting}.then(() => ${inspect(cx, scope)})` : connecting;
+  }
+  if ("add" in op) {
+    if (!cx.high) throw new Unsupported("only McpServer keeps a list of tools");
+    if (cx.http && (cx.modern || cx.has("stateless"))) throw new Unsupported("each request gets a new McpServer");
+    if (cx.adding) return js`undefined`;
+    return js`void ${registerTool({ ...cx, adding: true }, scope.server, op.add)}`;
+  }
+  throw new Error(`the operation ${op.as} has no meaning here`);
+}
+
+function inspect(cx, { self, ctx }) {
+  const of = (name) => js`${raw(self)}.${raw(name)}()`;
+  const protocolVersion = cx.first ? undefined : of("getNegotiatedProtocolVersion");
+  if (cx.role === "server" && cx.modern && ctx) {
+    const meta = (name) => js`${raw(ctx)}.mcpReq.envelope[${`io.modelcontextprotocol/${name}`}]`;
+    return js`(${{ protocolVersion, capabilities: meta("clientCapabilities"), clientInfo: meta("clientInfo") }})`;
+  }
+  if (cx.role === "server") {
+    return js`(${{ protocolVersion, capabilities: of("getClientCapabilities"), clientInfo: of("getClientVersion") }})`;
+  }
+  const learned = {
+    protocolVersion,
+    capabilities: of("getServerCapabilities"),
+    serverInfo: of("getServerVersion"),
+    instructions: of("getInstructions"),
+  };
+  return cx.modern ? js`client.getDiscoverResult() ?? ${learned}` : js`(${learned})`;
+}
+
+function disconnect(cx, { server }) {
+  if (cx.role === "server") return cx.modern ? js`handler.close()` : js`${raw(server)}.close()`;
+  return cx.http && !cx.modern ? js`transport.terminateSession().finally(() => client.close())` : js`client.close()`;
+}
+
+function statement(cx, scope, op) {
+  if ("return" in op) return js`return ${op.return};`;
+  if ("raise" in op) {
+    if (op.code === undefined) return js`throw new Error(${op.raise});`;
+    return js`throw new ${raw(cx.first ? "McpError" : "ProtocolError")}(${op.code}, ${op.raise});`;
+  }
+  if (!("wait" in op)) return js`await ${attempt(cx, scope, op)};`;
+  const signal = scope.ctx ? js`${raw(cx.first ? "ctx" : "ctx.mcpReq")}.signal` : undefined;
+  return js`await ${call("blocked", op.wait, signal)};`;
+}
+
+/**
+ * The function that handles `method`. `head` is its parameter list, which ends in `ctx` if `contextual`.
+ * `around` may wrap the expression that runs its operations.
+ */
+export function callback(cx, head, method, params, ops, contextual, around) {
+  const scope = scopeOf(cx, true, contextual ? "ctx" : undefined);
+  const body = block(ops.map((op) => statement(cx, scope, op)));
+  const given = contextual && cx.modern && cx.role === "server" ? js`onTheWire(${params}, ctx)` : params;
+  const asynchronous = (head, ...statements) =>
+    block(statements).statements.length
+      ? js`async ${head} => {
+          ${block(statements)}
+        }`
+      : js`${head} => {}`;
+  if (cx.wants.has("finished") || cx.wants.has("latest")) {
+    const context = contextual ? { server: cx.factory ? js`server` : undefined, ctx: js`ctx` } : null;
+    const running = js`handling(${method}, ${given}, ${context}, ${asynchronous(js`()`, body)})`;
+    return js`${head} => ${around ? around(running) : running}`;
+  }
+  const noted = cx.wants.has("handled") && js`note("handled", ${{ method, params: given }});`;
+  if (around) return js`${head} => ${around(js`(${asynchronous(js`()`, noted, body)})()`)}`;
+  return asynchronous(head, noted, body);
+}

@@ -1,0 +1,36 @@
+// What decides how an application is written.
+import { readSnippets } from "../code/snippets.mjs";
+import { isObject } from "../code/tree.mjs";
+
+/** The SDK has no way to do what was asked. */
+export class Unsupported extends Error {}
+
+/**
+ * `wants` holds what the code must provide besides the application itself: the log entries `handled`,
+ * `finished` and `error`; `cancel`; `latest`, for operations outside a handler; `guard`, for offers that the
+ * SDK may refuse; and `puppet`.
+ */
+export function setting({ role, revision, transport, app }, { generation, express }, wants) {
+  const first = generation === 1;
+  const modern = revision >= "2026-07-28";
+  const has = (option) => app.options.includes(option);
+  if (has("tasks") && !first) throw new Unsupported("the core of the 2.x SDK has no tasks");
+  const http = transport === "http";
+  const high = role === "server" && app.api === "high";
+  // The SDK wants a server for each session or request, and for each revision that it serves on stdio.
+  const factory = role === "server" && (http || modern);
+  return { role, app, first, modern, http, high, factory, express, wants, has };
+}
+
+export const applicationSnippets = (flags) => readSnippets(new URL("snippets.js", import.meta.url), flags);
+
+/** Whether `params` is an object that has all of `required`, and nothing but those and `optional`. */
+export const fits = (params, required, optional = []) =>
+  isObject(params) &&
+  required.every((name) => name in params) &&
+  Object.keys(params).every((name) => required.includes(name) || optional.includes(name));
+
+export const isEmpty = (params) => params === undefined || fits(params, []);
+
+/** A table's entry for a key that a scenario chose. */
+export const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);

@@ -1,0 +1,40 @@
+// The puppet's end of the protocol that docs/adapters.md describes.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { safeguards } from "./application/application.mjs";
+import { Connection } from "./connection.mjs";
+import { generation, load } from "./sdk.mjs";
+
+const channel = new Socket({ fd: Number(process.env.MCPGUARD_PUPPET_FD) });
+const write = (event) => channel.write(`${JSON.stringify(event)}\n`);
+const connections = new Map();
+const current = new AsyncLocalStorage();
+
+function obey({ command, connection: number, ...fields }) {
+  if (command === "open") {
+    const connection = new Connection((event, more) => write({ event, connection: number, ...more }));
+    connections.set(number, { connection, queue: Promise.resolve() });
+  }
+  const entry = connections.get(number);
+  if (!entry) return;
+  if (command === "close") connections.delete(number);
+  const { connection } = entry;
+  // In order, though one of them may have to wait for a module.
+  entry.queue = entry.queue
+    .then(() => current.run(connection, () => connection[command](fields)))
+    .catch((error) => connection.fail(error));
+}
+
+process.on("uncaughtException", (error) => {
+  const connection = current.getStore();
+  if (connection) return connection.crash(error);
+  console.error(String(error));
+  process.exit(1);
+});
+
+// An SDK that cannot be loaded fails here, once, and not in every check.
+await load(`@modelcontextprotocol/${generation === 1 ? "sdk/types.js" : "server"}`);
+channel.on("close", () => process.exit(0)).on("error", () => process.exit(0));
+createInterface({ input: channel }).on("line", (line) => obey(JSON.parse(line)));
+write({ event: "ready", protocol: 1, safeguards: safeguards(generation) });
