@@ -65,7 +65,7 @@ def _build(folder: Path, name: str, version: Version) -> None:
 
 
 def _description(folder: Path, interpreter: Interpreter, name: str) -> Description:
-    """It is kept beside the release, for as long as its place and the program that writes it stay the same."""
+    """It is kept beside the release, as long as its place and the program that writes it stay the same."""
     digest = hashlib.sha256(bytes(folder))
     for file in ("describe.py", "shapes.py"):
         digest.update((RUNTIME / file).read_bytes())

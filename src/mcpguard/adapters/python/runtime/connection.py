@@ -1,0 +1,175 @@
+"""One connection of the puppet, with an application of its own."""
+
+import asyncio
+import importlib
+import re
+import traceback
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import Any, TextIO
+
+from . import streams
+from .writer.application import application
+from .writer.code import Unsupported
+from .writer.imports import origins
+from .writer.operations import command
+from .writer.setup import Setup
+
+_WRITTEN = "<application>"
+_HARNESS = Path(__file__).with_name("harness.py")
+_MISUSE = re.compile(r"unexpected keyword argument|required (positional|keyword-only) argument")
+_MAX_TURNS = 300
+_CLOSE_SECONDS = 3
+_FORMER_NAMES = {"streamable_http_client": "streamablehttp_client"}
+_syncing: set["Connection"] = set()
+"""Each of these has a step of its own among those that are ready."""
+
+
+@lru_cache(maxsize=512)
+def _compile(source: str, file: str = _WRITTEN) -> CodeType:
+    return compile(source, file, "exec")
+
+
+@cache
+def prepare(generation: int) -> tuple[dict[str, Any], CodeType]:
+    """The SDK's names, as far as this release has them, and the harness."""
+    names = {}
+    for name, origin in origins(generation).items():
+        with suppress(ImportError, AttributeError):
+            module = importlib.import_module(origin)
+            names[name] = getattr(module, name if hasattr(module, name) else _FORMER_NAMES.get(name, name))
+    harness = _compile(_HARNESS.read_text(), str(_HARNESS))
+    exec(harness, {})
+    return names, harness
+
+
+def _is_ours(error: BaseException) -> bool:
+    """Whether the application slipped, as against the SDK refusing something."""
+    if not isinstance(error, NameError | AttributeError | TypeError | LookupError):
+        return False
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    ours = [file == _WRITTEN or Path(file).is_relative_to(_HARNESS.parent) for file in files]
+    return any(ours[-1:]) or (any(ours[-2:]) and bool(_MISUSE.search(str(error))))
+
+
+class Connection:
+    def __init__(self, generation: int, emit: Callable[..., None]) -> None:
+        self._generation = generation
+        self._emit = emit
+        self._setup: Setup | None = None
+        names, harness = prepare(generation)
+        self._names: dict[str, Any] = {"__name__": "application", **names}
+        exec(harness, self._names)
+        self._names["note"] = self._note
+        self._pipes: tuple[TextIO, TextIO] | None = None
+        self._busy = 0
+        self._closed = False
+
+    def obey(self, order: dict[str, Any]) -> None:
+        try:
+            match order["command"]:
+                case "open":
+                    self._open(order)
+                case "do":
+                    self._do(order["op"])
+                case "sync":
+                    self._spawn(self._sync())
+                case other:
+                    raise ValueError(f"unknown command {other!r}")
+        except Unsupported as reason:
+            self._emit("unsupported", reason=str(reason))
+        except Exception as error:
+            self._blame_ourselves(error)
+
+    async def close(self) -> None:
+        self._closed = True
+        tasks = {*self._names["tasks"], *(host for host, _ in self._names["hosts"])}
+        while tasks:
+            for task in tasks:
+                task.cancel()
+            _, tasks = await asyncio.wait(tasks, timeout=_CLOSE_SECONDS)
+        if self._pipes:
+            self._close_output()
+            await asyncio.to_thread(self._pipes[0].close)  # it waits for the SDK's reading thread
+        self._names.clear()
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        def check(task: "asyncio.Task[None]") -> None:
+            if not task.cancelled() and (error := task.exception()):
+                self._blame_ourselves(error)
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(check)
+        self._names["tasks"].append(task)
+
+    def _blame_ourselves(self, error: BaseException) -> None:
+        if not self._closed:
+            self._emit("failed", message=f"{type(error).__name__}: {error}")
+
+    def _note(self, kind: str, value: Any, error: BaseException | None = None) -> None:
+        self._busy += {"handled": 1, "finished": -1}.get(kind, 0)
+        if error is not None and _is_ours(error):
+            self._blame_ourselves(error)
+        elif not self._closed:
+            self._emit(kind, **(value if isinstance(value, dict) else {"message": value}))
+
+    def _run(self, lines: list[str]) -> None:
+        exec(_compile("\n".join(lines)), self._names)
+
+    def _open(self, order: dict[str, Any]) -> None:
+        setup = Setup(self._generation, order["role"], order["revision"], order["transport"], order["app"])
+        self._run(application(setup))
+        self._setup = setup
+        endpoint = order["endpoint"]
+        if setup.role == "client":
+            self._names["address"] = endpoint.get("url") or endpoint["command"]
+            self._emit("opened", api=setup.api)
+        else:
+            self._spawn(self._listen(setup) if setup.transport == "http" else self._serve(setup, endpoint))
+
+    async def _listen(self, setup: Setup) -> None:
+        names = self._names
+        self._emit("opened", api=setup.api, url=await names["enter"](names["listening"](names["app"])))
+
+    async def _serve(self, setup: Setup, endpoint: dict[str, str]) -> None:
+        self._pipes = streams.attach(endpoint["input"], endpoint["output"])
+        self._emit("opened", api=setup.api)
+        try:
+            await self._names["serve"]()
+        except Exception as error:
+            cause = self._names["innermost"](error)
+            self._note("stopped", f"{type(cause).__name__}: {cause}", cause)
+        self._close_output()
+
+    def _close_output(self) -> None:
+        if self._pipes:
+            with suppress(OSError, ValueError):
+                self._pipes[1].close()
+
+    def _do(self, operation: dict[str, Any]) -> None:
+        setup, names = self._setup, self._names
+        if setup is None:
+            raise ValueError("the connection is not open")
+        sends = operation.keys() & {"request", "notify"}
+        if setup.role == "client" and sends and ("session" if setup.v1 else "client") not in names:
+            raise Unsupported("there is no client to send with before it connects")
+        names["tasks"][:] = [task for task in names["tasks"] if not task.done()]
+        self._run(command(setup, operation))
+
+    async def _sync(self) -> None:
+        """Turn the loop until nothing else is ready to run. Busy neighbours must not hold it up for ever."""
+        loop: Any = asyncio.get_running_loop()
+        idle = 0
+        _syncing.add(self)
+        try:
+            for _ in range(_MAX_TURNS):
+                await asyncio.sleep(0)
+                idle = idle + 1 if len(loop._ready) < len(_syncing) else 0
+                if idle == 2:
+                    break
+        finally:
+            _syncing.discard(self)
+        self._emit("synced", busy=self._busy)

@@ -1,0 +1,137 @@
+"""A client: it defines ``connection()``, which reaches the server at ``address``."""
+
+from dataclasses import replace
+from typing import Any
+
+from .code import Lines, Unsupported, block, call, construct, literal
+from .methods import NOTIFICATIONS, TASK_HANDLERS
+from .operations import handler_body
+from .setup import NO_TASKS, Setup
+
+_CALLBACKS = {
+    "sampling/createMessage": ("sampling", "sample", "sampling_callback"),
+    "elicitation/create": ("elicitation", "elicit", "elicitation_callback"),
+    "roots/list": ("roots", "list_roots", "list_roots_callback"),
+}
+"""The capability, our function, and the SDK's argument for it."""
+_PLAIN: dict[str, Any] = {
+    "sampling": {"role": "assistant", "content": {"type": "text", "text": "ok"}, "model": "plain"},
+    "elicitation": {"action": "decline"},
+    "roots": {"roots": []},
+}
+_LOG = "notifications/message"
+
+
+def client(setup: Setup) -> Lines:
+    arguments = _capability_arguments(setup)
+    setup = _as_declared(setup)
+    lines: Lines = []
+    for method in setup.handlers:
+        if method in _CALLBACKS:
+            _, name, argument = _CALLBACKS[method]
+            roots = method == "roots/list"
+            body = handler_body(setup, method, "given(_meta=ctx.meta)" if roots else "params")
+            lines += block(f"async def {name}({'ctx' if roots else 'ctx, params'})", body)
+            arguments[argument] = name
+        elif method == _LOG:
+            lines += block("async def on_log(params)", handler_body(setup, method, "params", ctx=None))
+            arguments["logging_callback"] = "on_log"
+        elif "tasks/" in method and not setup.v1:
+            raise Unsupported(NO_TASKS)
+        elif method not in NOTIFICATIONS and method not in TASK_HANDLERS:
+            raise Unsupported(f"an application cannot handle {method} with this SDK")
+    lines += _task_handlers(setup, arguments)
+    lines += _message_handler(setup, arguments)
+    body = _connection_1(setup, arguments) if setup.v1 else _connection_2(setup, arguments)
+    return [*lines, "@asynccontextmanager", *block("async def connection(timeout=None)", body)]
+
+
+def _as_declared(setup: Setup) -> Setup:
+    """A client declares a capability by giving a callback, and in no other way."""
+    if "capabilities" not in setup.app:
+        return setup
+    handlers = dict(setup.handlers)
+    for method, (capability, _, _) in _CALLBACKS.items():
+        if capability in setup.app["capabilities"]:
+            handlers.setdefault(method, [{"return": _PLAIN[capability]}])
+        else:
+            handlers.pop(method, None)
+    return replace(setup, app={**setup.app, "on": handlers})
+
+
+def _capability_arguments(setup: Setup) -> dict[str, str]:
+    declared = setup.app.get("capabilities", {})
+    arguments = {}
+    if declared.get("sampling"):
+        arguments["sampling_capabilities"] = construct("SamplingCapability", declared["sampling"])
+    if "elicitation" in declared and declared["elicitation"] != {"form": {}, "url": {}}:
+        if setup.v1:
+            raise Unsupported("a client of this SDK always declares both modes of elicitation")
+        arguments["elicitation_capabilities"] = construct("ElicitationCapability", declared["elicitation"])
+    if "roots" in declared and declared["roots"] != {"listChanged": True} and not setup.stateless:
+        raise Unsupported("a client of this SDK always declares roots.listChanged")
+    return arguments
+
+
+def _task_handlers(setup: Setup, arguments: dict[str, str]) -> Lines:
+    if setup.tasks and not setup.v1:
+        raise Unsupported(NO_TASKS)
+    lines: Lines = []
+    names = []
+    for method, body in setup.handlers.items():
+        if method in TASK_HANDLERS:
+            names.append(TASK_HANDLERS[method])
+            lines += block(f"async def {names[-1]}(ctx, params)", handler_body(setup, method, "params"))
+        elif setup.tasks and method in ("sampling/createMessage", "elicitation/create"):
+            names.append(f"augmented_{_CALLBACKS[method][0]}")
+            makes_one = any("task" in operation.get("return", ()) for operation in body)
+            created = None if makes_one else lambda _: "types.CreateTaskResult(task=create_task_state(task))"
+            lines += block(
+                f"async def {names[-1]}(ctx, params, task)", handler_body(setup, method, "params", created)
+            )
+    if names:
+        arguments["experimental_task_handlers"] = call(
+            "ExperimentalTaskHandlers", **{name: name for name in names}
+        )
+    return lines
+
+
+def _message_handler(setup: Setup, arguments: dict[str, str]) -> Lines:
+    body: Lines = []
+    if setup.hears_errors:
+        body += block("if isinstance(message, Exception)", ["note('error', explain(message))"])
+    methods = [method for method in setup.handlers if method in NOTIFICATIONS and method != _LOG]
+    if methods and setup.v1:
+        body.append("message = getattr(message, 'root', message)")
+    for method in methods:
+        handler = handler_body(setup, method, "message.params", ctx=None)
+        body += block(f"if getattr(message, 'method', None) == {literal(method)}", handler)
+    if not body:
+        return []
+    arguments["message_handler"] = "on_message"
+    return block("async def on_message(message)", body)
+
+
+def _server(setup: Setup) -> str:
+    return (
+        "address"
+        if setup.transport == "http"
+        else "StdioServerParameters(command=address[0], args=address[1:])"
+    )
+
+
+def _connection_1(setup: Setup, arguments: dict[str, str]) -> Lines:
+    if setup.transport == "http":
+        transport = "streamable_http_client(address) as (read, write, _)"
+    else:
+        transport = f"stdio_client({_server(setup)}) as (read, write)"
+    session = call("ClientSession", "read", "write", "timeout", **arguments)
+    inner = block(f"async with {session} as session", ["yield await session.initialize()"])
+    return ["global session", *block(f"async with {transport}", inner)]
+
+
+def _connection_2(setup: Setup, arguments: dict[str, str]) -> Lines:
+    mode = {} if setup.stateless else {"mode": "'legacy'"}
+    construction = call("Client", _server(setup), **mode, read_timeout_seconds="timeout", **arguments)
+    learned = "yield client.session.initialize_result or client.session.discover_result"
+    return ["global client", f"client = {construction}", *block("async with client", [learned])]

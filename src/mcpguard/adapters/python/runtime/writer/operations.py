@@ -1,0 +1,169 @@
+"""The code of the puppet's operations, and of the handlers that are made of them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .code import Lines, Unsupported, block, call, construct, keywords, literal
+from .methods import REQUESTS
+from .sending import Sending, duration
+from .setup import TOOL_PARAMETERS, Setup, fits_a_function, is_interim
+from .signatures import model, parameters
+
+Operation = dict[str, Any]
+Returning = Callable[[Any], str]
+"""Gives the code that a handler returns for a result."""
+
+
+def command(setup: Setup, operation: Operation) -> Lines:
+    """Statements that start an operation outside any handler."""
+    lines: Lines = []
+    code = _expression(setup, operation, lines, "in_hand(ctx)")
+    head = "lambda ctx=contexts[-1]" if _uses_context(code) else "lambda"
+    return [*lines, f"start({literal(operation['as'])}, {head}: {code})"]
+
+
+def handler_body(
+    setup: Setup,
+    method: str,
+    params: str,
+    returning: Returning | None = None,
+    *,
+    ctx: str | None = "ctx",
+    first: str = "",
+) -> Lines:
+    """``params`` is the code for what the handler was given. ``first`` is a statement to start with."""
+    lines = [first] if first else []
+    in_task = setup.tasks and method == "tools/call" and runs_tasks(setup)
+    for operation in setup.handlers.get(method, [{"return": {"content": []}}]):
+        if "return" in operation:
+            result = operation["return"]
+            lines.append(f"return {returning(result) if returning else result_code(setup, method, result)}")
+            break
+        if "raise" in operation:
+            lines.append(_raise(setup, operation))
+            break
+        code = _expression(setup, operation, lines, "ctx.request_id", in_task)
+        if ctx is None and _uses_context(code):
+            raise Unsupported(f"the SDK gives a handler of {method} no context to act in")
+        lines.append(f"await attempt({literal(operation['as'])}, lambda: {code})")
+    arguments = [literal(method), params, *([ctx] if ctx else [])]
+    return block(f"with {call('handling', *arguments)}", lines)
+
+
+def runs_tasks(setup: Setup) -> bool:
+    return any(isinstance(tool, dict) and "execution" in tool for tool in setup.app["tools"])
+
+
+def result_code(setup: Setup, method: str, result: Any) -> str:
+    name = REQUESTS[method][1] if method in REQUESTS else None
+    if isinstance(result, dict):
+        content = result.get("content")
+        if is_interim(result) and not setup.v1:
+            name = "InputRequiredResult"
+        elif "task" in result and setup.v1:
+            name = "CreateTaskResult"
+        elif name == "CreateMessageResult" and (
+            isinstance(content, list)
+            or (isinstance(content, dict) and str(content.get("type")).startswith("tool_"))
+        ):
+            name = "CreateMessageResultWithTools"
+    return construct(name, result) if name else literal(result)
+
+
+def tool_function(setup: Setup, tool: dict[str, Any], name: str) -> tuple[Lines, Lines, dict[str, str]]:
+    """The models that a high-level tool needs, its function, and the arguments that register it."""
+    classes: Lines = []
+    schema = tool.get("inputSchema", {})
+    signature = ", ".join(["ctx: Context", *parameters(schema, name.title(), classes)])
+    returns = ""
+    if "outputSchema" in tool:
+        output = model(tool["outputSchema"], f"{name.title()}Output", classes)
+        returns = f" -> Annotated[types.CallToolResult, {output}]"
+    body = handler_body(setup, "tools/call", high_level_params(setup, tool["name"], schema))
+    described = {key: value for key, value in tool.items() if key in TOOL_PARAMETERS}
+    return (
+        classes,
+        block(f"async def {name}({signature}){returns}", body),
+        keywords(described, TOOL_PARAMETERS),
+    )
+
+
+def high_level_params(setup: Setup, name: Any, schema: dict[str, Any]) -> str:
+    arguments = call("given", **{key: key for key in schema.get("properties", {})})
+    retry = (
+        {"inputResponses": "ctx.input_responses", "requestState": "ctx.request_state"}
+        if setup.stateless
+        else {}
+    )
+    return call("given", name=literal(name), arguments=arguments, _meta="ctx.request_context.meta", **retry)
+
+
+def _uses_context(code: str) -> bool:
+    return "ctx" in compile(code, "<operation>", "eval").co_names
+
+
+def _raise(setup: Setup, operation: Operation) -> str:
+    message = literal(operation["raise"])
+    if "code" not in operation:
+        return f"raise RuntimeError({message})"
+    error = {"code": literal(operation["code"]), "message": message}
+    if setup.role == "client":
+        return f"return {call('types.ErrorData', **error)}"
+    return (
+        f"raise McpError({call('types.ErrorData', **error)})"
+        if setup.v1
+        else f"raise {call('MCPError', **error)}"
+    )
+
+
+def _expression(
+    setup: Setup, operation: Operation, prelude: Lines, request: str, in_task: bool = False
+) -> str:
+    """``request`` is the code for the id of the request in hand. Definitions are added to ``prelude``."""
+    server = setup.role == "server"
+    related = request if server and setup.transport == "http" else None
+    match operation:
+        case {"request": _} | {"notify": _}:
+            return Sending(setup, operation, prelude, related, in_task).code()
+        case {"progress": _}:
+            return _progress(setup, operation, related)
+        case {"wait": name}:
+            return f"gates[{literal(name)}].wait()"
+        case {"release": name}:
+            return f"gates[{literal(name)}].set()"
+        case {"cancel": name}:
+            return f"cancel({literal(name)})"
+        case {"inspect": _}:
+            return "ctx.session.client_params" if server else "learned[-1]"
+        case {"connect": {"timeout": timeout}} if not server:
+            return f"enter(connection({duration(setup, timeout)}))"
+        case {"connect": _} if not server:
+            return "enter(connection())"
+        case {"disconnect": _} if not server:
+            return "leave()"
+        case {"disconnect": _}:
+            raise Unsupported("a server of this SDK has no way to close its connection")
+        case {"add": tool}:
+            return _add(setup, tool, prelude)
+    raise ValueError(f"a {setup.role} cannot perform {next(iter(operation))} here")
+
+
+def _progress(setup: Setup, operation: Operation, related: str | None) -> str:
+    progress = literal(operation["progress"])
+    details = {key: literal(operation[key]) for key in ("total", "message") if key in operation}
+    if setup.high:
+        return call("ctx.report_progress", progress, **details)
+    if setup.role == "server" and not setup.v1:
+        return call("ctx.session.report_progress", progress, **details)
+    return call(
+        "report_progress", "ctx", progress, **details, **({"related_request_id": related} if related else {})
+    )
+
+
+def _add(setup: Setup, tool: Any, prelude: Lines) -> str:
+    if not setup.high or not fits_a_function(tool):
+        raise Unsupported("only a high-level server registers tools, and only those that a function gives")
+    plain = Setup(setup.generation, setup.role, setup.revision, setup.transport, {**setup.app, "on": {}})
+    classes, function, arguments = tool_function(plain, tool, "added")
+    prelude += [*classes, *function]
+    return call("server.add_tool", "added", **arguments)

@@ -1,0 +1,69 @@
+"""A server: it defines ``serve()`` for stdio, or the ASGI ``app`` for HTTP."""
+
+from . import high_level, low_level
+from .code import Lines, Unsupported, block, call, construct
+from .setup import Setup
+
+_LOOPBACK = "TransportSecuritySettings(allowed_hosts=['127.0.0.1:*'], allowed_origins=['http://127.0.0.1:*', 'http://localhost:*'])"
+_IMPLIED_BY = {
+    "tools": "tools/call",
+    "prompts": "prompts/get",
+    "resources": "resources/read",
+    "logging": "logging/setLevel",
+    "completions": "completion/complete",
+}
+
+
+def server(setup: Setup) -> Lines:
+    http = setup.transport == "http"
+    modes = _http_modes(setup) if http else {}
+    if setup.high:
+        construction = call("FastMCP", "'probe'", **modes) if setup.v1 else "MCPServer('probe')"
+        lines = [f"server = {construction}", *high_level.definitions(setup)]
+    else:
+        lines = low_level.server_1(setup) if setup.v1 else low_level.server_2(setup)
+    if not http:
+        return lines + _stdio(setup)
+    lines += _overridden_capabilities(setup)
+    if setup.high or not setup.v1:
+        return [*lines, "app = " + call("server.streamable_http_app", **({} if setup.v1 else modes))]
+    return [
+        *lines,
+        "manager = " + call("StreamableHTTPSessionManager", "server", **modes),
+        "app = Starlette(routes=[Mount('/', app=manager.handle_request)], lifespan=lambda _: manager.run())",
+    ]
+
+
+def _http_modes(setup: Setup) -> dict[str, str]:
+    options, safeguard = setup.app["options"], setup.app.get("safeguard")
+    bare = setup.v1 and not setup.high
+    modes = {
+        "json_response": "json-response" in options and "True",
+        "stateless" if bare else "stateless_http": "stateless" in options and "True",
+        "event_store": "resumable" in options and "Events()",
+        "security_settings": bare and safeguard == "security_settings" and _LOOPBACK,
+        "json_cancel_on_disconnect": safeguard == "json_cancel_on_disconnect" and "True",
+    }
+    return {name: code for name, code in modes.items() if code}
+
+
+def _stdio(setup: Setup) -> Lines:
+    if setup.high:
+        return ["serve = server.run_stdio_async"]
+    lines = _overridden_capabilities(setup) if setup.stateless else []
+    body = ["options = server.create_initialization_options()"]
+    if "capabilities" in setup.app and not setup.stateless:
+        body.append(f"options.capabilities = {construct('ServerCapabilities', setup.app['capabilities'])}")
+    body += block("async with stdio_server() as (read, write)", ["await server.run(read, write, options)"])
+    return lines + block("async def serve()", body)
+
+
+def _overridden_capabilities(setup: Setup) -> Lines:
+    """Where the SDK asks the server for its capabilities, an application can add to them but hide none."""
+    if "capabilities" not in setup.app:
+        return []
+    declared = setup.app["capabilities"]
+    for capability, method in _IMPLIED_BY.items():
+        if method in setup.handlers and capability not in declared:
+            raise Unsupported(f"here the SDK itself declares {capability} for a server that handles {method}")
+    return [f"server.get_capabilities = lambda *_, **__: {construct('ServerCapabilities', declared)}"]

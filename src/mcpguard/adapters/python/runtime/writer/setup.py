@@ -1,0 +1,140 @@
+"""What an application is to be, and which of the SDK's API levels can carry it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .code import Unsupported
+from .signatures import fits_a_signature, prompt_schema, template_schema
+
+FIRST_STATELESS_REVISION = "2026-07-28"
+NO_TASKS = "the SDK's core has no tasks"
+
+SAFEGUARDS = {
+    1: {
+        "security_settings": "StreamableHTTPSessionManager checks Host and Origin, as FastMCP does",
+    },
+    2: {
+        "json_cancel_on_disconnect": "A client that leaves a JSON response cancels its request",
+    },
+}
+"""By generation. All are a server's."""
+
+_DESCRIBED = {"title": "title", "description": "description", "icons": "icons:[Icon]"}
+TOOL_PARAMETERS = {
+    "name": "name",
+    **_DESCRIBED,
+    "annotations": "annotations:ToolAnnotations",
+    "_meta": "meta",
+}
+PROMPT_PARAMETERS = {"name": "name", **_DESCRIBED}
+RESOURCE_PARAMETERS = {
+    **PROMPT_PARAMETERS,
+    "mimeType": "mime_type",
+    "annotations": "annotations:Annotations",
+    "_meta": "meta",
+}
+_HIGH_LEVEL_METHODS = {"tools/call", "prompts/get", "resources/read", "completion/complete"}
+_SELF_CONTAINED = {"return", "raise", "wait", "release", "cancel"}
+
+
+@dataclass
+class Setup:
+    generation: int
+    role: str
+    revision: str
+    transport: str
+    app: dict[str, Any]
+    guarded: bool = True
+    """Whether a refusal to register something is caught and logged."""
+    hears_errors: bool = True
+    """Whether a client listens for errors outside its operations."""
+
+    @property
+    def v1(self) -> bool:
+        return self.generation == 1
+
+    @property
+    def stateless(self) -> bool:
+        return self.revision >= FIRST_STATELESS_REVISION
+
+    @property
+    def handlers(self) -> dict[str, list[dict[str, Any]]]:
+        on: dict[str, list[dict[str, Any]]] = self.app["on"]
+        return on
+
+    @property
+    def tasks(self) -> bool:
+        return "tasks" in self.app["options"]
+
+    @property
+    def api(self) -> str:
+        """The API level in words."""
+        if self.role == "client":
+            return "client (ClientSession)" if self.v1 else "client (Client)"
+        if self.high:
+            return f"high-level server ({'FastMCP' if self.v1 else 'MCPServer'})"
+        return "low-level server (Server)"
+
+    @cached_property
+    def high(self) -> bool:
+        """A server is high-level if that was asked for, and that level can say all of it."""
+        app = self.app
+        if self.role != "server" or app["api"] != "high":
+            return False
+        if not all(map(fits_a_function, app["tools"])):
+            if self.v1:
+                return False
+            # The low level of 2.x leaves a tool's schemas to the application, so it cannot stand in.
+            raise Unsupported("MCPServer derives a tool from a function, and no function gives this one")
+        return (
+            not self.tasks
+            and "capabilities" not in app
+            and all(self._suits_the_high_level(method, body) for method, body in self.handlers.items())
+            and all(
+                prompt_schema(prompt) and _says(prompt, PROMPT_PARAMETERS, "arguments")
+                for prompt in app["prompts"]
+            )
+            and all(
+                template_schema(resource) and _says(resource, RESOURCE_PARAMETERS, "uri", "uriTemplate")
+                for resource in app["resources"]
+            )
+        )
+
+    def _suits_the_high_level(self, method: str, body: list[dict[str, Any]]) -> bool:
+        if method not in _HIGH_LEVEL_METHODS:
+            return False
+        if method == "tools/call":
+            return True
+        talks = any(_SELF_CONTAINED.isdisjoint(operation) for operation in body)
+        if talks and not self.v1 and method != "prompts/get":
+            return False  # these functions are given no context
+        results = [operation["return"] for operation in body if "return" in operation]
+        return all(is_interim(result) or _is_bare(method, result) for result in results)
+
+
+def is_interim(result: Any) -> bool:
+    return isinstance(result, dict) and result.get("resultType") == "input_required"
+
+
+def fits_a_function(tool: Any) -> bool:
+    return (
+        _says(tool, TOOL_PARAMETERS, "inputSchema", "outputSchema")
+        and "name" in tool
+        and all(fits_a_signature(tool[key]) for key in ("inputSchema", "outputSchema") if key in tool)
+    )
+
+
+def _says(offer: Any, parameters: dict[str, str], *others: str) -> bool:
+    return isinstance(offer, dict) and offer.keys() <= {*parameters, *others}
+
+
+def _is_bare(method: str, result: Any) -> bool:
+    """Whether a high-level function, which returns only the payload, can give this result."""
+    key = {"prompts/get": "messages", "resources/read": "contents"}.get(method, "completion")
+    if not isinstance(result, dict) or result.keys() != {key}:
+        return False
+    match result:
+        case {"contents": [{"uri": str(), "text": str(), **rest}]}:
+            return not rest
+    return key != "contents"

@@ -1,0 +1,130 @@
+"""JSON Schemas as Python annotations, which is how the high-level servers take them."""
+
+import re
+from typing import Any
+
+from .code import Lines, block, call, is_name, literal
+
+_TYPES = {
+    "string": "str",
+    "integer": "int",
+    "number": "float",
+    "boolean": "bool",
+    "array": "list",
+    "object": "dict",
+}
+_FIELD = {
+    "minimum": "ge",
+    "maximum": "le",
+    "exclusiveMinimum": "gt",
+    "exclusiveMaximum": "lt",
+    "minLength": "min_length",
+    "maxLength": "max_length",
+    "minItems": "min_length",
+    "maxItems": "max_length",
+    "pattern": "pattern",
+    "title": "title",
+    "description": "description",
+}
+_OBJECT = {"type", "properties", "required"}
+_HEADER = "x-mcp-header"
+_TAKEN = {"ctx", "types", "server", "attempt", "handling", "given", "gate", "float", "model_config"}
+"""Names that a parameter would hide."""
+
+
+def fits_a_signature(schema: Any) -> bool:
+    """Whether parameters, or a model's fields, can say all that an object's schema does."""
+    if not isinstance(schema, dict) or schema.get("type") != "object" or not schema.keys() <= _OBJECT:
+        return False
+    properties, required = schema.get("properties", {}), schema.get("required", [])
+    return (
+        isinstance(properties, dict)
+        and isinstance(required, list)
+        and all(isinstance(name, str) and name in properties for name in required)
+        and all(is_name(name) and name[0] != "_" and name not in _TAKEN for name in properties)
+        and all(map(_fits_an_annotation, properties.values()))
+    )
+
+
+def _fits_an_annotation(schema: Any) -> bool:
+    if not isinstance(schema, dict) or str(schema.get("type")) not in _TYPES:
+        return False
+    if "properties" in schema:
+        return fits_a_signature(schema)
+    return (
+        schema.keys() <= {"type", "enum", "items", "default", _HEADER, *_FIELD}
+        and ("enum" not in schema or (isinstance(schema["enum"], list) and bool(schema["enum"])))
+        and ("items" not in schema or _fits_an_annotation(schema["items"]))
+    )
+
+
+def fits_a_form(schema: Any) -> bool:
+    """Whether ``Context.elicit`` would be given a model for it. Choices are beyond some releases."""
+    return fits_a_signature(schema) and all(
+        "enum" not in field and field["type"] != "array" for field in schema.get("properties", {}).values()
+    )
+
+
+def prompt_schema(prompt: Any) -> dict[str, Any] | None:
+    """The parameters of a prompt's function, if there is such a function."""
+    arguments = prompt.get("arguments", []) if isinstance(prompt, dict) and "name" in prompt else None
+    if not isinstance(arguments, list) or not all(
+        isinstance(one, dict)
+        and is_name(one.get("name"))
+        and one.keys() <= {"name", "description", "required"}
+        for one in arguments
+    ):
+        return None
+    properties = {
+        one["name"]: {"type": "string", **{key: one[key] for key in one.keys() & {"description"}}}
+        for one in arguments
+    }
+    required = [one["name"] for one in arguments if one.get("required")]
+    schema = {"type": "object", "properties": properties, "required": required}
+    return schema if fits_a_signature(schema) else None
+
+
+def template_schema(resource: Any) -> dict[str, Any] | None:
+    """The parameters of a resource's function, if there is such a function."""
+    address = resource.get("uriTemplate", resource.get("uri")) if isinstance(resource, dict) else None
+    if not isinstance(address, str):
+        return None
+    names = re.findall(r"\{(.*?)\}", address)
+    if bool(names) != ("uriTemplate" in resource):
+        return None
+    schema = {"type": "object", "properties": {name: {"type": "string"} for name in names}, "required": names}
+    return schema if fits_a_signature(schema) else None
+
+
+def parameters(schema: dict[str, Any], owner: str, classes: Lines, absent: str = "None") -> list[str]:
+    """``name: annotation`` for each property, required ones first. Nested models are added to ``classes``."""
+    required: list[str] = []
+    optional: list[str] = []
+    for name, field in schema.get("properties", {}).items():
+        declaration = f"{name}: {_annotation(field, owner + name.title(), classes)}"
+        if name in schema.get("required", ()):
+            required.append(declaration)
+        else:
+            optional.append(f"{declaration} = {literal(field['default']) if 'default' in field else absent}")
+    return required + optional
+
+
+def model(schema: dict[str, Any], name: str, classes: Lines) -> str:
+    """Add a pydantic model to ``classes``. An optional field gets no default in its schema."""
+    fields = parameters(schema, name, classes, "Field(default_factory=lambda: None)")
+    classes += block(f"class {name}(BaseModel)", fields)
+    return name
+
+
+def _annotation(schema: dict[str, Any], name: str, classes: Lines) -> str:
+    if "properties" in schema:
+        return model(schema, name, classes)
+    kind = _TYPES[schema["type"]]
+    if "enum" in schema:
+        kind = f"Literal{literal(schema['enum'])}"
+    elif "items" in schema:
+        kind = f"list[{_annotation(schema['items'], name, classes)}]"
+    marks = {_FIELD[key]: literal(value) for key, value in schema.items() if key in _FIELD}
+    if _HEADER in schema:
+        marks["json_schema_extra"] = literal({_HEADER: schema[_HEADER]})
+    return f"Annotated[{kind}, {call('Field', **marks)}]" if marks else kind
