@@ -19,6 +19,10 @@ def audit(
     revision: str | Sequence[str] | None = None,
     rules: str | Sequence[str] | None = None,
     scenarios: _Path | None = None,
+    library: bool = True,
+    model: str | None = None,
+    max_tokens: int | None = None,
+    answers: _Path | None = None,
     pocs: _Path | None = None,
     verify_pocs: bool = False,
     spec_dir: _Path | None = None,
@@ -33,6 +37,7 @@ def audit(
     from pathlib import Path
 
     from mcpguard.auditing import audit as kernel
+    from mcpguard.auditing.behavioral.consultation import Settings
     from mcpguard.spec.source import load_spec
 
     if track not in (None, *kernel.TRACKS):
@@ -45,6 +50,12 @@ def audit(
         pocs=Path(pocs) if pocs else None,
         verify_pocs=verify_pocs,
         offline=offline,
+        library=library,
+        auditor=Settings(
+            model=model,
+            answers=Path(answers) if answers else None,
+            max_tokens=Settings.max_tokens if max_tokens is None else max_tokens,
+        ),
     )
     spec = load_spec(Path(spec_dir) if spec_dir else None, offline=offline)
     return kernel.audit(os.fspath(target), spec, options)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from mcpguard.auditing.adjudicator.findings import conclude
 from mcpguard.auditing.adjudicator.interface import Plan
 from mcpguard.auditing.adjudicator.observations import Observations
 from mcpguard.auditing.behavioral import library
+from mcpguard.auditing.behavioral.consultation import Consultation, Settings
 from mcpguard.auditing.locator import Locator
 from mcpguard.errors import RunError, UsageError
 from mcpguard.model import Check, Progress, Report, Track, no_progress
@@ -42,6 +43,8 @@ class Options:
     pocs: Path | None = None
     verify_pocs: bool = False
     offline: bool = False
+    auditor: Settings = field(default_factory=Settings)
+    """A model or a folder of answers, beside the library."""
 
     def selects(self, check: Check) -> bool:
         names = (check.rule, check.id)
@@ -49,8 +52,9 @@ class Options:
 
 
 def audit(target: str | Subject, spec: Spec, options: Options, progress: Progress = no_progress) -> Report:
-    if options.scenarios and "behavioral" not in options.tracks:
-        raise UsageError("--scenarios belongs to the behavioral track")
+    if (options.scenarios or options.auditor.answers) and "behavioral" not in options.tracks:
+        raise UsageError("--scenarios and --answers belong to the behavioral track")
+    options.auditor.check()
     for revision in options.revisions:
         spec.schema(revision)
     scenarios = _scenarios(options)
@@ -60,8 +64,15 @@ def audit(target: str | Subject, spec: Spec, options: Options, progress: Progres
     subject = open_target(target, offline=options.offline) if isinstance(target, str) else target
     revisions = choose_revisions(subject, spec, options.revisions)
     report = Report(command="audit", target=subject.target, spec=spec.info(revisions))
-    run_to_end(_probe(report, subject, spec, scenarios, options, progress))
-    if options.rules and not report.checks and not report.errors:
+    consultation = None
+    if options.auditor.wanted:
+        asked = revisions if "behavioral" in options.tracks else []
+        consultation = Consultation(options.auditor, subject, spec, asked, options.rules)
+        if options.auditor.dry_run:
+            consultation.estimate(report)
+            return report
+    run_to_end(_probe(report, subject, spec, scenarios, options, progress, consultation))
+    if options.rules and not (report.checks or report.errors or (consultation and consultation.questions)):
         raise UsageError(f"--rules {', '.join(options.rules)} matches no check; see `mcpguard spec rules`")
     report.checks.sort(key=lambda check: check.id)
     for check in sorted(report.checks, key=lambda check: (check.outcome != "gap", check.revision)):
@@ -111,6 +122,7 @@ async def _probe(
     scenarios: list[Scenario],
     options: Options,
     progress: Progress,
+    consultation: Consultation | None,
 ) -> None:
     locator = Locator(subject)
 
@@ -136,9 +148,13 @@ async def _probe(
             for stage, plan in (await planning).items():
                 await adjudicator.decide(plan, stage)
             await adjudicator.decide(selected(await observations.plan(runner)), "monitor")
+            if consultation:
+                await adjudicator.decide(await consultation.plan(adjudicator.checks, progress), "proposals")
             report.findings = await conclude(adjudicator, subject)
             report.checks = adjudicator.checks
             report.errors += filter(None, [runner.failure])
+            if consultation:
+                consultation.report(report)
     except RunError as error:
         report.errors.append(str(error))
     finally:

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from mcpguard.auditing.audit import TRACKS, Options, audit
+from mcpguard.auditing.behavioral.consultation import Settings
 from mcpguard.cli.reporting import Shared, reporting
 from mcpguard.model import Report, Track
 
@@ -12,6 +13,7 @@ TARGET = typer.Argument(
     help="pypi:NAME[==VERSION], npm:NAME[@VERSION], a source checkout, a virtual environment "
     "or a folder with node_modules.",
 )
+SLICE_TOKENS = typer.Option(metavar="N", min=200, help="Tokens of source that go with each rule.")
 
 
 @reporting
@@ -29,6 +31,24 @@ def command(
     library: Annotated[bool, typer.Option(help="Run the scenarios that come with MCPGuard.")] = True,
     pocs: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each finding's PoC here.")] = None,
     verify_pocs: Annotated[bool, typer.Option("--verify-pocs", help="Run each PoC.")] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Also ask a model: anthropic:NAME, openai:NAME or ollama:NAME."),
+    ] = None,
+    answers: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also try the answers in a folder of packets.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only estimate the model's tokens.")] = False,
+    max_tokens: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most tokens that the model may use in this run.")
+    ] = Settings.max_tokens,
+    reply_tokens: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most tokens in one reply of the model.")
+    ] = Settings.reply_tokens,
+    slice_tokens: Annotated[int, SLICE_TOKENS] = Settings.slice_tokens,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=64, help="Questions put to the model at once.")
+    ] = Settings.concurrency,
 ) -> Report:
     """Find what an SDK does not enforce, and prove each gap. This runs the SDK's code."""
     options = Options(
@@ -40,5 +60,14 @@ def command(
         pocs=pocs,
         verify_pocs=verify_pocs,
         offline=shared.offline,
+        auditor=Settings(
+            model=model,
+            answers=answers,
+            dry_run=dry_run,
+            max_tokens=max_tokens,
+            reply_tokens=reply_tokens,
+            slice_tokens=slice_tokens,
+            concurrency=concurrency,
+        ),
     )
     return audit(target, shared.spec(), options, shared.progress)

@@ -21,7 +21,7 @@ AMBIGUOUS = 4
 
 class Ranking:
     def __init__(self, functions: Sequence[Function], lines: dict[str, list[str]]) -> None:
-        import bm25s
+        import bm25s  # type: ignore[import-untyped]
 
         self._functions = functions
         self._users: dict[Phrase, set[int]] = defaultdict(set)

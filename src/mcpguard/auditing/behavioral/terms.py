@@ -16,9 +16,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{3,}")
 _NAME = re.compile(r"[\w/.-]*\w")
 _SUFFIX = re.compile(r"(?<=\w{3})(ations?|ated?s?|ating|ates|ings?|ions?|ies|ed|(?<!s)s|y|e)$")
 _PROSE = frozenset(
-    "a an and any are as at be been before but by can do does each for from has have if in is it its may "
-    "must no nor not of on one only or own same shall should so such than that the their them then there "
-    "they this to was what when where whether which while who with without never self get gets".split()
+    ["a", "an", "and", "any", "are", "as", "at", "be", "been", "before", "but", "by", "can", "do", "does", "each", "for", "from", "has", "have", "if", "in", "is", "it", "its", "may", "must", "no", "nor", "not", "of", "on", "one", "only", "or", "own", "same", "shall", "should", "so", "such", "than", "that", "the", "their", "them", "then", "there", "they", "this", "to", "was", "what", "when", "where", "whether", "which", "while", "who", "with", "without", "never", "self", "get", "gets"]
 )
 _ERRORS = {
     "32700": "parse error",

@@ -1,0 +1,185 @@
+"""The auditor that is a language model: a first opinion, its adjudication, and the separate rule check."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct, structs
+
+from mcpguard.auditing.behavioral import prompts
+from mcpguard.auditing.behavioral.bench import TRIES, Attempt, Bench
+from mcpguard.auditing.behavioral.citations import cited
+from mcpguard.auditing.behavioral.dialogue import Tool, converse
+from mcpguard.auditing.behavioral.interface import Answer, Opinion, Review, Unusable
+from mcpguard.auditing.behavioral.llm import Llm
+from mcpguard.auditing.behavioral.memory import Memory
+from mcpguard.auditing.behavioral.questions import Question
+from mcpguard.auditing.behavioral.slices import Retriever, tokens
+from mcpguard.auditing.behavioral.source_tools import Callers, Read, Search, SourceTools
+
+TURNS = 14
+_ASSUMED_TURNS = 5
+_ASSUMED_GROWTH = 1500
+_ASSUMED_REPLY = 400
+_ASSUMED_REVIEW = 3000
+
+T = TypeVar("T", bound=Opinion)
+
+
+class Try(Struct):
+    """Run a YAML list of scenarios against the SDK, each with its control, and see the logs."""
+
+    scenarios: str
+
+
+class ModelAuditor:
+    def __init__(self, llm: Llm, bench: Bench, source: Retriever) -> None:
+        self.name = llm.name
+        self.memory = Memory(llm.name)
+        self._llm = llm
+        self._bench = bench
+        self._source = source
+        self._recalled = 0
+        self._audit = prompts.render("audit.md")
+        self._adjudicate = prompts.render(
+            "adjudicate.md", tries=TRIES, turns=TURNS, reference=prompts.reference()
+        )
+
+    def costs(self) -> dict[str, int]:
+        llm = self._llm
+        return {
+            "requests": llm.requests,
+            "input_tokens": llm.input_tokens,
+            "output_tokens": llm.output_tokens,
+            "cached_answers": self._recalled,
+        }
+
+    def estimate(self, questions: Sequence[Question]) -> dict[str, int]:
+        """Tokens that are not yet paid for. The first stage is counted, and the rest rests on assumptions."""
+        first = later = cached = 0
+        for question in questions:
+            size = tokens(prompts.render("question.md", question=question)) + _ASSUMED_REPLY
+            opinion = self._recall(self._audit, question, Opinion)
+            if opinion and (opinion.verdict != "omitted" or self._recall(self._adjudicate, question, Answer)):
+                cached += 1
+                continue
+            first += 0 if opinion else size + tokens(self._audit)
+            turn = size + tokens(self._adjudicate) + _ASSUMED_GROWTH * (_ASSUMED_TURNS - 1) // 2
+            later += _ASSUMED_TURNS * turn + _ASSUMED_REVIEW
+        return {
+            "questions": len(questions),
+            "cached": cached,
+            "tokens_if_none_is_suspected": first,
+            "tokens_if_all_are_suspected": first + later,
+        }
+
+    async def answer(self, question: Question) -> tuple[Answer, bool]:
+        opinion = None
+        if question.trouble is None:
+            opinion = self._recall(self._audit, question, Opinion) or await self._opine(question)
+            if opinion.verdict != "omitted":
+                return Answer(**structs.asdict(opinion)), False
+        return self._recall(self._adjudicate, question, Answer) or await self._decide(question, opinion), True
+
+    async def review(self, question: Question, attempt: Attempt) -> Review:
+        system = prompts.render("review.md")
+        key = [system, prompts.digest(), prompts.render("rule.md", question=question), attempt.fingerprint]
+        if review := self.memory.recall(key, Review):
+            self._recalled += 1
+            return review
+
+        async def accept(_: Review) -> None:
+            return None
+
+        prompt = prompts.render("observation.md", question=question, attempt=attempt)
+        review = await converse(self._llm, system, prompt, Tool("answer", Review, accept))
+        self.memory.keep(key, review)
+        return review
+
+    async def _opine(self, question: Question) -> Opinion:
+        async def check(opinion: Opinion) -> None:
+            cited(opinion, self._source)
+
+        prompt = prompts.render("question.md", question=question)
+        opinion = await converse(self._llm, self._audit, prompt, Tool("answer", Opinion, check))
+        self.memory.keep(_key(self._audit, question), opinion)
+        return opinion
+
+    async def _decide(self, question: Question, opinion: Opinion | None) -> Answer:
+        source, tries = SourceTools(self._source), _Tries(self._bench, question)
+
+        async def check(answer: Answer) -> str | None:
+            cited(answer, self._source)
+            return await tries.objection(answer.scenarios) if answer.verdict == "omitted" else None
+
+        tools: list[Tool[Any]] = [
+            Tool("read", Read, source.read),
+            Tool("search", Search, source.search),
+            Tool("callers", Callers, source.callers),
+            Tool("try_scenarios", Try, tries.run),
+        ]
+        prompt = prompts.render("suspicion.md", question=question, opinion=opinion)
+        answer = await converse(
+            self._llm, self._adjudicate, prompt, Tool("answer", Answer, check), tools, TURNS
+        )
+        if not tries.allows(answer.scenarios):
+            answer.scenarios = tries.best
+        self.memory.keep(_key(self._adjudicate, question), answer)
+        return answer
+
+    def _recall(self, system: str, question: Question, kind: type[T]) -> T | None:
+        """A former answer, unless a line that it rests on is gone."""
+        opinion = self.memory.recall(_key(system, question), kind)
+        if opinion is None:
+            return None
+        try:
+            cited(opinion, self._source)
+        except Unusable:
+            return None
+        self._recalled += 1
+        return opinion
+
+
+def _key(system: str, question: Question) -> list[str]:
+    """Without line numbers, so that code that has only moved is not paid for again."""
+    code = [part for each in question.excerpts for part in (each.path, each.name, each.text)]
+    return [system, prompts.digest(), question.id, prompts.render("rule.md", question=question), *code]
+
+
+class _Tries:
+    """The bounded revisions of one question's scenarios. An invalid text is a try too."""
+
+    def __init__(self, bench: Bench, question: Question) -> None:
+        self.best = ""
+        """The last text that showed a gap, or else the last."""
+        self._shown = False
+        self._bench = bench
+        self._question = question
+        self._texts: set[str] = set()
+
+    def allows(self, text: str) -> bool:
+        return text in self._texts or len(self._texts) < TRIES
+
+    async def run(self, wanted: Try) -> str:
+        if not self.allows(wanted.scenarios):
+            raise Unusable("no try is left, so call `answer`")
+        return (await self._outcome(wanted.scenarios))[1]
+
+    async def objection(self, text: str) -> str | None:
+        """What to tell a model that answers with untried scenarios that show no gap, while it can mend them."""
+        if text in self._texts or not self.allows(text):
+            return None
+        shown, account = await self._outcome(text)
+        return None if shown or len(self._texts) == TRIES else account
+
+    async def _outcome(self, text: str) -> tuple[bool, str]:
+        self._texts.add(text)
+        self.best = self.best if self._shown else text
+        left = TRIES - len(self._texts)
+        try:
+            attempts = await self._bench.run(text, self._question)
+        except Unusable as error:
+            return False, prompts.render("attempts.md", attempts=[], problem=error, tries=left)
+        account = prompts.render("attempts.md", attempts=attempts, problem=None, tries=left)
+        if shown := any(attempt.gaps for attempt in attempts):
+            self.best, self._shown = text, True
+        return shown, account
