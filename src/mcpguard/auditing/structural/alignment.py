@@ -127,7 +127,14 @@ class Aligner:
             for arm in _leaves(shape)
             if arm.kind == "any" or _JSON_TYPES.get(arm.kind, arm.kind) in form.types
         ]
+        arms = [arm for arm in arms if not self._is_tagged_otherwise(arm, form)]
         return max(arms, key=lambda arm: self._likeness(arm, form), default=None)
+
+    def _is_tagged_otherwise(self, arm: Shape, form: Node) -> bool:
+        model = self._models.get(arm.model or "")
+        tag = model.fields.get("type") if model else None
+        wanted = form.properties["type"].keywords.get("const") if "type" in form.properties else None
+        return bool(tag and wanted and tag.shape.values and wanted not in tag.shape.values)
 
     def _likeness(self, arm: Shape, form: Node) -> tuple[bool, int, int]:
         model = self._models.get(arm.model or "")
@@ -155,7 +162,8 @@ def _admits(shape: Shape, value: Any, malformed: bool) -> bool:
         return any(same(value, allowed) for allowed in shape.values)
     found, declared = json_type(value), _JSON_TYPES.get(shape.kind, shape.kind)
     if declared not in ("any", found) and (found, declared) != ("integer", "number"):
-        return shape.coerces and isinstance(value, str) and (value in ("true", "false") or value.isdigit())
+        spelled = isinstance(value, str) and (value in ("true", "false") or value.lstrip("-").isdigit())
+        return shape.coerces and (spelled or (declared, found) == ("string", "integer"))
     keywords = shape.keywords
     if found in ("integer", "number"):
         return bool(keywords.get("minimum", value) <= value <= keywords.get("maximum", value))

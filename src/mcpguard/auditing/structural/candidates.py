@@ -9,7 +9,7 @@ from mcpguard.auditing.structural.exchanges import Exchange
 from mcpguard.auditing.structural.outbound import written
 from mcpguard.auditing.structural.places import Places
 from mcpguard.auditing.structural.probes import Probe
-from mcpguard.model import Check, Constraint, Kind, Location, Role
+from mcpguard.model import Check, Constraint, Kind, Location, Outcome, Role
 from mcpguard.scenario.format import Condition, Scenario, Variable
 from mcpguard.scenario.lowering import Trial
 from mcpguard.scenario.result import Result
@@ -53,7 +53,7 @@ class ProbeCandidate(Candidate):
             subject=probe.role,
             kind=probe.kind,
             title=self.check.id,
-            vary=_variables(probe),
+            vary=_variables(probe) | exchange.variables,
             app=exchange.app,
             capabilities=exchange.capabilities,
             answers=exchange.answers,
@@ -64,6 +64,17 @@ class ProbeCandidate(Candidate):
             constraint=probe.constraint,
         )
         self.trial = Trial(scenario=scenario, revision=revision, transport="stdio", reuse=exchange.reuse)
+
+    def outcome(self, result: Result) -> tuple[Outcome, str | None]:
+        control = result.control
+        if self._exchange.may_ignore and not (
+            control.held or control.spoiled or control.skipped or control.stopped
+        ):
+            return (
+                "skipped",
+                f"the {self.probe.role} shows no reaction even to a valid {self.probe.route.name}",
+            )
+        return super().outcome(result)
 
     def cause(self, result: Result) -> Cause:
         return causes.cause(self.probe, self._exchange, self._alignment, result)

@@ -34,6 +34,8 @@ _BY_KEYWORD = {
     "maximum": "bound-missing",
     "maxItems": "bound-missing",
 }
+_TELLING = frozenset({"maximum", "enum", "const"})
+"""The keywords whose witnesses make the clearest examples."""
 _FORMATS = {"uri": "a URI", "byte": "Base64", "uri-template": "a URI template"}
 _TYPES = {"integer": "a number", "array": "an array", "object": "an object", "null": "null"}
 _ENVELOPES = {
@@ -72,6 +74,8 @@ class _Seen:
         window = exchange.window
         self.got = window.read(fault.entries, probe.fault.keys) if window else UNSET
         self.got_in_control = window.read(control.entries, probe.control.keys) if window else UNSET
+        self.holder = window.read(fault.entries, probe.fault.keys[:-1]) if window else UNSET
+        self.would_be_shown = self.holder is not UNSET and exchange.lost(probe) is not None
         self.receiver = window.receiver if window else "the application"
 
     @property
@@ -80,9 +84,9 @@ class _Seen:
             return "defaulted"
         if self.got is not UNSET:
             return "unchanged" if same(self.got, self.sent) else "coerced"
-        if self.got_in_control is UNSET:
+        if self.got_in_control is UNSET and not self.would_be_shown:
             return "unseen"
-        return "unchanged" if self.sent is UNSET else "stripped"
+        return "unchanged" if self.sent is UNSET and self.holder is not UNSET else "stripped"
 
     def tolerated(self) -> Cause:
         probe, fate = self.probe, self.fate
@@ -102,7 +106,7 @@ class _Seen:
             expected=f"{self.path} must {demand(probe.site.place, keyword)}",
             observed=f"{sent} {probe.route.name}; {outcome}",
             control=f"{_spell(probe.control.value)} was accepted too",
-            rank=(fate == "unseen", bool(probe.label), keyword != "maximum" and keyword != "enum"),
+            rank=(fate != "unchanged", fate == "unseen", bool(probe.label), keyword not in _TELLING),
         )
 
     def _tolerance(self) -> _Class:
@@ -110,17 +114,21 @@ class _Seen:
         keyword = probe.constraint.keyword
         reaches = f"reaches {self.receiver}" if self.fate == "unchanged" else "is accepted"
         title = f"{self._fault_in_words()} {reaches}"
+        if probe.site.keys[:2] == ("error", "data"):
+            return _Class("error-data-unchecked", "The data of the errors that MCP defines is not validated")
         if alignment.state in ("unknown-field", "opaque") and alignment.model:
             place = probe.site.trail[alignment.depth].place.path
             if alignment.state == "opaque":
-                note = f"the SDK's {alignment.model.name} does not look inside {place}"
-                return _Class(_id(place, "contents-unchecked"), title, note)
+                return _Class(_id(place, "contents-unchecked"), f"The contents of {place} are not validated")
             return _Class(
                 _id(self._definition(alignment.depth), "field-unknown"), title, self._unknown_field()
             )
+        if alignment.predict(probe) == "conforms" and (probe.site.carrier or probe.label != "null"):
+            note = "the SDK's models forbid this, but are not applied here as they are declared"
+            return _Class(_id(self._payload(), "validation-skipped"), title, note)
         if probe.label == "null":
             return _Class("null-accepted", "Null is accepted for optional fields")
-        if probe.label == "string" and self.fate != "unchanged":
+        if probe.label == "string" and self.fate in ("coerced", "unseen"):
             return _Class("strings-coerced", "Strings are accepted for numbers and booleans")
         if keyword == "format":
             name = probe.site.place.keywords["format"]
@@ -203,6 +211,14 @@ class _Seen:
         if depth == 0:
             return _ENVELOPES.get(site.route.carriage, "JSONRPCResultResponse")
         return site.trail[depth].place.path.partition(".")[0]
+
+    def _payload(self) -> str:
+        """What an SDK would validate in one go: a payload inside another, or else the message's body."""
+        site = self.probe.site
+        if site.carrier is None:
+            return self._definition(min(1, len(site.trail) - 1))
+        step = site.trail[site.carrier]
+        return step.place.name or ".".join(map(str, site.keys[: site.carrier + 1]))
 
     def _unknown_field(self) -> str:
         assert self.alignment.model

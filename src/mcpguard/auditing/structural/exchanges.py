@@ -11,10 +11,11 @@ from mcpguard.auditing.structural.routes import MAP_KEY, Route
 from mcpguard.auditing.structural.samples import CALL_ID, RESOURCE_URI, SUBSCRIPTION_ID, Message, Samples, at
 from mcpguard.model import other
 from mcpguard.scenario import defaults
-from mcpguard.scenario.format import App, Condition, Operation, Step
+from mcpguard.scenario.format import App, Condition, Operation, Step, Variable
 from mcpguard.scenario.patterns import ANY, Entry, matches
 from mcpguard.spec.revisions import is_stateless
 from mcpguard.spec.schema import Schema
+from mcpguard.wire.meta import PROTOCOL_VERSION
 
 MESSAGE = "$message"
 """The variable that holds the probe's message."""
@@ -44,7 +45,8 @@ class Window:
 
     entry: str
     marks: dict[str, Any]
-    member: str
+    member: str | None
+    """The entry's key for the body, unless the entry is the body."""
     depth: int = 1
     """How many of the message's keys lead to the body."""
 
@@ -62,11 +64,13 @@ class Window:
     def read(self, log: list[Entry], keys: tuple[str | int, ...]) -> Any:
         """What the application got at a place of the message, or ``UNSET``."""
         shown: Entry = next((entry[self.entry] for entry in log if matches(self.opened, entry)), {})
-        return at(shown.get(self.member, UNSET), keys[self.depth :]) if len(keys) >= self.depth else UNSET
+        body = shown.get(self.member, UNSET) if self.member else shown
+        return at(body, keys[self.depth :]) if len(keys) >= self.depth else UNSET
 
     def showing(self, message: Message, keys: tuple[str | int, ...], pattern: Any) -> Condition:
         """The condition that the application got something like ``pattern`` at a place."""
-        return {self.entry: {**self.marks, self.member: nested(message, keys, self.depth, pattern)}}
+        body = nested(message, keys, self.depth, pattern)
+        return {self.entry: self.marks | ({self.member: body} if self.member else body)}
 
 
 @dataclass
@@ -79,6 +83,9 @@ class Exchange:
     capabilities: dict[str, Any] | None = None
     handshake: bool = True
     reuse: bool = True
+    variables: dict[str, Variable] = field(default_factory=dict)
+    may_ignore: bool = False
+    """The subject is free to ignore even the valid message, and then nothing shows what it accepts."""
 
     def lost(self, probe: Probe) -> Condition | None:
         """The condition that a valid value did not reach the application, where it is meant to."""
@@ -119,10 +126,18 @@ class Exchanges:
         route, valid = probe.route, probe.fault if probe.kind == "drops" else probe.control
         if route.carriage == "request":
             exchange = self._request(route)
+            if self.stateless and _may_choose_the_revision(probe):
+                first = {"method": "tools/list"} if route.method == "tools/call" else CALL_TOOL
+                exchange.steps.insert(0, Step(call={**first, "id": "opening"}))
+                exchange.reuse = False
         elif route.carriage == "notification":
             exchange = self._notification(route)
         else:
             exchange = self._response(route, valid)
+            fault, control = (
+                self.plain_params(route) | _prompting(route, one) for one in (valid, probe.control)
+            )
+            exchange.variables["asked"] = Variable(fault=fault, control=control)
         if probe.site.needs_tasks:
             peer = other(route.receiver)
             tasks = {"list": {}, "cancel": {}, "requests": _TASK_CAPABILITIES[peer]}
@@ -140,7 +155,7 @@ class Exchanges:
 
     def _request(self, route: Route) -> Exchange:
         method = route.method
-        answered = {"received": {"result": ANY}}
+        answered = {"received": {"id": {"$not": {"$in": ["initialize", "opening"]}}, "result": ANY}}
         if method == "initialize":
             window = Window("returned", {"as": "inspect"}, "value")
             rest = [
@@ -163,6 +178,9 @@ class Exchanges:
         window = Window("handled", {"method": method}, "params")
         exchange = Exchange([_SEND], window.opened, window, handlers(method))
         if samples.on_subscription(route):
+            if method == "notifications/cancelled":
+                ended = [{word: {"as": "subscriptions/listen"}} for word in ("returned", "raised")]
+                exchange = Exchange([], {"any": ended}, may_ignore=True)
             return self._on_subscription(exchange, acknowledge="acknowledged" not in method)
         if method == "notifications/progress":
             exchange.app = handlers()
@@ -173,7 +191,7 @@ class Exchanges:
             request = CALL_TOOL if route.receiver == "server" else {"method": "roots/list"}
             steps = [Step(send={**request, "id": "$id"}), Step(await_={"handled": {}}), _SEND]
             app = handlers(str(request["method"]), body=[{"wait": "forever"}])
-            return Exchange(steps, {"finished": {"cancelled": True}}, None, app, reuse=False)
+            return Exchange(steps, {"finished": {"cancelled": True}}, None, app, reuse=False, may_ignore=True)
         if method == "notifications/initialized":
             params = {
                 "protocolVersion": self._schema.revision,
@@ -230,14 +248,15 @@ class Exchanges:
                 steps, window.opened, window, answers={method: "hold"}, handshake=False, reuse=False
             )
         window = Window("returned", {"as": method}, "value")
-        params = self.plain_params(route) | _prompting(route, valid)
-        steps = [*_asking(route, {"request": method, "params": params}), _SEND]
+        steps = [*_asking(route, {"request": method, "params": "$asked"}), _SEND]
         exchange = Exchange(steps, window.opened, window, answers={method: "hold"})
         if method == "subscriptions/listen":
             return self._on_subscription(exchange, acknowledge=True)
         if route.carriage == "error":
-            exchange.window = Window("raised", _error_marks(method, valid), "data", 2)
+            exchange.window = Window("raised", _error_marks(method, valid), None)
             exchange.accepted = exchange.window.opened
+            if route.form.name == "HeaderMismatchError":  # A client may try once more.
+                exchange.answers = {method: ["hold", {"error": valid.body["error"]}]}
         if route.carriage == "interim":
             self._asks_for_input(exchange, route, valid)
         return exchange
@@ -255,6 +274,14 @@ class Exchanges:
             exchange.accepted = exchange.window.opened
 
 
+def _may_choose_the_revision(probe: Probe) -> bool:
+    """A server of both generations may take a first request without metadata for one of the older."""
+    return (
+        probe.kind == "tolerates"
+        and probe.fault.keys == ("params", "_meta", PROTOCOL_VERSION)[: len(probe.fault.keys)]
+    )
+
+
 def _asking(route: Route, operation: Operation) -> list[Step]:
     """Have the application make a request, and capture it. A server acts in the context of a handler."""
     context = [Step(call=CALL_TOOL)] if route.receiver == "server" else []
@@ -270,6 +297,8 @@ def _prompting(route: Route, answer: Message) -> dict[str, Any]:
     result = answer.body.get("result", {})
     if route.carriage == "task":
         return {"task": {}}
+    if "nextCursor" in result:  # A client that pages by itself leaves it to a caller who gives a cursor.
+        return {"cursor": "first"}
     if route.method == "sampling/createMessage" and (
         isinstance(result["content"], list) or result["content"]["type"] == "tool_use"
     ):

@@ -9,12 +9,13 @@ from mcpguard.auditing.structural.exchanges import (
     LOG_LEVEL,
     MESSAGE,
     Exchange,
+    Exchanges,
     handlers,
     nested,
 )
 from mcpguard.auditing.structural.probes import NoWitness, Probe, Prober
 from mcpguard.auditing.structural.routes import MAP_KEY, Route, Site
-from mcpguard.auditing.structural.samples import Message, Samples, at, on_subscription
+from mcpguard.auditing.structural.samples import Message, at, on_subscription
 from mcpguard.model import Constraint, other
 from mcpguard.scenario import defaults
 from mcpguard.scenario.format import Operation, Step
@@ -70,11 +71,7 @@ def outbound_exchange(schema: Schema, probe: Probe) -> Exchange:
     sender = other(route.receiver)
     arrived = nested(probe.control, probe.control.keys, 0, "$value")
     if route.is_response:
-        name = schema.methods(route.receiver).requests[route.method]
-        request = (
-            Samples(schema.revision).message(Route(sender, "request", route.method, schema.node(name))).body
-        )
-        steps = [Step(call={"method": route.method, "params": at(request, ("params",)) or {}})]
+        steps = [Step(call={"method": route.method, "params": Exchanges(schema).plain_params(route)})]
         app = handlers(route.method, body=[{"return": MESSAGE}])
         return Exchange(steps, {"received": arrived}, app=app, reuse=False)
     operation: Operation = {

@@ -16,7 +16,9 @@ from mcpguard.spec.schema import Schema
 
 UNKNOWN_FIELD = "futureField"
 
-_FOR_THE_SDK = frozenset({"resultType", "progressToken", "inputResponses", "requestState", "task"})
+_FOR_THE_SDK = frozenset(
+    {"resultType", "nextCursor", "progressToken", "inputResponses", "requestState", "task"}
+)
 """What an SDK may act on by itself."""
 _WRONG_TYPES = (42, "wrong", [42])
 _WRONG_FORMATS = {"uri": "not a uri", "byte": "not base64!", "uri-template": "file:///{unclosed"}

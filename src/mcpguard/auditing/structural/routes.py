@@ -25,7 +25,7 @@ _SHOWN_IN_PART = frozenset(
         *("resources/subscribe", "resources/unsubscribe", "subscriptions/listen"),
     }
 )
-_FAVORITES = ("tools/call", "sampling/createMessage", "tools/list", "notifications/message")
+_FAVORITES = ("tools/call", "tools/list", "sampling/createMessage", "notifications/message")
 _EXTENDED_BY = {
     "BaseMetadata": "Prompt",
     "CacheableResult": "ListPromptsResult",
@@ -85,15 +85,17 @@ class Route:
 
     @cached_property
     def sites(self) -> dict[str, "Site"]:
-        """The shortest way to each place within the message, by path."""
+        """The shortest way to each place within the message, by path. A way through `_meta` comes last."""
         found: dict[str, Site] = {}
         pending: deque[tuple[Step, ...]] = deque([()])
-        while pending:
-            trail = pending.popleft()
+        postponed: deque[tuple[Step, ...]] = deque()
+        while pending or postponed:
+            trail = (pending or postponed).popleft()
             for key, place in children(trail[-1].form if trail else self.form):
                 if place.path not in found:
                     found[place.path] = Site(self, (*trail, Step(key, place, place)))
-                    pending += [(*trail, Step(key, place, form)) for form in forms(place, trail)]
+                    queue = postponed if key == "_meta" else pending
+                    queue += [(*trail, Step(key, place, form)) for form in forms(place, trail)]
         for general in self.also:
             found |= {
                 general.properties[name].path: found[place.path]
@@ -130,14 +132,20 @@ class Site:
 
     @property
     def needs_tasks(self) -> bool:
-        return self.route.needs_tasks or self.keys[:2] == ("params", "task")
+        return self.route.needs_tasks or "task" in self.keys
 
     @property
-    def cost(self) -> tuple[bool, bool, int, bool]:
+    def carrier(self) -> int | None:
+        """The step at which one payload travels inside another, so that an SDK may validate it apart."""
+        inner = (depth for depth, key in enumerate(self.keys[:-1]) if key == "_meta")
+        return 1 if self.keys[1:2] in (("inputResponses",), ("inputRequests",)) else next(inner, None)
+
+    @property
+    def cost(self) -> tuple[bool, bool, int, int]:
         """Lower for a site where more SDKs show more of what they made of the value."""
         route = self.route
         hidden = not route.shown_whole or "_meta" in self.keys[:-1]
-        return self.needs_tasks, hidden, len(self.trail), route.method not in _FAVORITES
+        return self.needs_tasks, hidden, len(self.trail), (*_FAVORITES, route.method).index(route.method)
 
 
 def children(form: Node) -> Iterator[tuple[str | int, Node]]:

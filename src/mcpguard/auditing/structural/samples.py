@@ -49,6 +49,7 @@ _BY_PATH: dict[str, Any] = {
     "ProgressNotification.params.progressToken": "$call.params._meta.progressToken",
     "ProgressNotificationParams.progressToken": "$call.params._meta.progressToken",
     "SamplingMessage.role": "user",
+    "Tool.name": "listed",  # Not the tool that is called, since a client remembers its output schema.
 }
 
 
@@ -90,7 +91,7 @@ class Samples:
         if error and place is error.properties.get(name):
             return {"code": ERROR_CODE, "message": ERROR_MESSAGE}.get(name, MAP_KEY)
         if name == "requestId":
-            return CALL_ID if on_subscription(route) else "$id"
+            return _cancelled_id(route)
         if name.endswith(("protocolVersion", "supportedVersions[]", "supported[]")):
             return self._revision
         if place.path in _BY_PATH or name in _BY_NAME:
@@ -145,6 +146,10 @@ def on_subscription(route: Route) -> bool:
     )
 
 
+def _cancelled_id(route: Route) -> str:
+    return CALL_ID if on_subscription(route) else "$id"
+
+
 def _replaced(container: Any, keys: tuple[str | int, ...], value: Any) -> Any:
     copy = container.copy()
     if len(keys) > 1:
@@ -179,6 +184,10 @@ def blocks(message: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _harmonize(body: dict[str, Any], route: Route) -> None:
     """Add what the prose demands beside the fields that are there."""
+    if route.carriage == "error":
+        body.setdefault("id", CALL_ID)
+    if route.method == "notifications/cancelled":
+        body["params"].setdefault("requestId", _cancelled_id(route))
     if route.carriage == "interim":
         body["result"].setdefault("inputRequests", {})
         body["result"]["inputRequests"].setdefault(MAP_KEY, {"method": "roots/list"})
