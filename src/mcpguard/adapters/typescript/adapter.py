@@ -105,5 +105,8 @@ def _companion(server: str) -> str | None:
     """The newest Node.js HTTP adapter that this server can take. It has version numbers of its own."""
     key = npm.version_key(server)
     wanted = server if "-" in server else "*"
-    lowest = {version: npm.version_key(peers.get(SERVER, "")) for version, peers in npm.releases(NODE, wanted).items()}
+    lowest = {
+        version: npm.version_key(peers.get(SERVER, ""))
+        for version, peers in npm.releases(NODE, wanted).items()
+    }
     return npm.newest(version for version, low in lowest.items() if low[:1] == key[:1] and low <= key)

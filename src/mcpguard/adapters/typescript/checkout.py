@@ -51,7 +51,9 @@ class Checkout(Struct, frozen=True):
         dependencies = self._dependencies() | _BUILDER
         base = cache.cache_dir("npm-checkouts-1", _digest(dependencies))
         if offline and not cache.is_complete(base):
-            raise RunError(f"the dependencies of {self.root} are not in the cache, and --offline installs nothing")
+            raise RunError(
+                f"the dependencies of {self.root} are not in the cache, and --offline installs nothing"
+            )
         cache.ensure(base, lambda folder: npm.install(folder, dependencies))
         plan = {
             "members": {
@@ -89,8 +91,8 @@ class Checkout(Struct, frozen=True):
                     wanted = str(catalogs.get((wanted.removeprefix("catalog:") or "default", name), wanted))
                 if not (npm.NAME.fullmatch(name) and npm.RANGE.fullmatch(wanted)):
                     raise UsageError(
-                        f"{self.root / folder} depends on {printable(f'{name}@{wanted}')}, which is not in the "
-                        "registry; install the SDK into a project, and audit that project's folder"
+                        f"{self.root / folder} depends on {printable(f'{name}@{wanted}')}, which is not "
+                        "in the registry; install the SDK into a project, and audit that project's folder"
                     )
                 found[name] = wanted
         return found
@@ -103,9 +105,13 @@ class Checkout(Struct, frozen=True):
         try:
             workspace = yaml.safe_load(_read(file)) or {}
             catalogs = {"default": workspace.get("catalog") or {}, **(workspace.get("catalogs") or {})}
-            return {(key, name): wanted for key, entries in catalogs.items() for name, wanted in entries.items()}
+            return {
+                (key, name): wanted for key, entries in catalogs.items() for name, wanted in entries.items()
+            }
         except (yaml.YAMLError, AttributeError, TypeError, RecursionError) as error:
-            raise UsageError(f"{file} is not a pnpm workspace file: {' '.join(str(error).split())}") from error
+            raise UsageError(
+                f"{file} is not a pnpm workspace file: {' '.join(str(error).split())}"
+            ) from error
 
 
 def _requirements(folder: Path, *sections: str) -> dict[str, str]:

@@ -13,13 +13,13 @@ from mcpguard.text import printable, shorten
 from mcpguard.wire.process import Command, CommandError, describe_status, run
 
 RUNTIME = Path(__file__).with_name("runtime")
-OLDEST_NODE = 20
+OLDEST_NODE = (20, 6)
 TIMEOUT = 30.0
 """Seconds for one script, most of which go to importing the SDK."""
 
 _MAX_OUTPUT = 16 << 20
 _ANSWER = "\nMCPGUARD_ANSWER "
-_ADVICE = f"auditing the TypeScript SDK needs Node.js {OLDEST_NODE} or newer, from https://nodejs.org"
+_ADVICE = "auditing the TypeScript SDK needs Node.js 20.6 or newer, from https://nodejs.org"
 
 
 def find_node() -> str:
@@ -32,13 +32,15 @@ def find_node() -> str:
 @functools.cache
 def _checked(launcher: str) -> str:
     """The binary itself, since a version manager's shim does not work in a scrubbed environment."""
-    ended = run(Command([launcher, "-p", "process.version+' '+process.execPath"]), timeout=TIMEOUT, inherit_env=True)
-    found = re.search(r"^(v(\d+)\S*) (.+)$", ended.stdout, re.MULTILINE)
+    ended = run(
+        Command([launcher, "-p", "process.version+' '+process.execPath"]), timeout=TIMEOUT, inherit_env=True
+    )
+    found = re.search(r"^(v(\d+)\.(\d+)\S*) (.+)$", ended.stdout, re.MULTILINE)
     if found is None:
         raise RunError(f"{launcher} does not work: {cause(ended.stderr or ended.stdout)}; {_ADVICE}")
-    if int(found[2]) < OLDEST_NODE:
+    if (int(found[2]), int(found[3])) < OLDEST_NODE:
         raise RunError(f"{launcher} is Node.js {printable(found[1])}; {_ADVICE}")
-    return found[3]
+    return found[4]
 
 
 def script(name: str, *arguments: str, packages: Packages | None = None) -> Command:

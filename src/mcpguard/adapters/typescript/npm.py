@@ -58,7 +58,9 @@ def releases(name: str, wanted: str) -> dict[str, dict[str, str]]:
 def install(folder: Path, dependencies: Mapping[str, str]) -> None:
     """Install into ``folder``, running no package's scripts."""
     (folder / "package.json").write_text(json.dumps({"private": True, "dependencies": dict(dependencies)}))
-    ended = _npm(folder, "install", "--ignore-scripts", "--no-package-lock", "--include=optional", "--include=peer")
+    ended = _npm(
+        folder, "install", "--ignore-scripts", "--no-package-lock", "--include=optional", "--include=peer"
+    )
     if ended.status:
         raise RunError(f"npm cannot install {', '.join(dependencies)}: {_why(ended)}")
 

@@ -8,7 +8,7 @@ const COMMON = {
   "node:readline": ["createInterface"],
   "node:stream": ["PassThrough"],
   "node:timers/promises": ["sleep"],
-  "node:util": ["isDeepStrictEqual"],
+  "node:util": ["inspect", "isDeepStrictEqual"],
   zod: ["z"],
 };
 

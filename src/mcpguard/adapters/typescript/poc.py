@@ -1,0 +1,60 @@
+"""Having ``runtime/poc/`` write a PoC."""
+
+import json
+import secrets
+from typing import Any
+
+from msgspec import structs
+
+from mcpguard.adapters.poc import Needs, choose, comment_lines
+from mcpguard.adapters.typescript import node
+from mcpguard.adapters.typescript.packages import Packages
+from mcpguard.model import Poc
+from mcpguard.scenario.script import Ref, Reproduction
+
+_SAFE_INTEGER = 2**53 - 1
+
+
+def write_poc(reproduction: Reproduction, packages: Packages) -> Poc:
+    file = f"{reproduction.id}.mjs"
+    tag = secrets.token_hex(16)
+    question = {
+        "tag": tag,
+        "role": reproduction.role,
+        "revision": reproduction.revision,
+        "transport": reproduction.transport,
+        "title": " ".join(reproduction.title.split()),
+        "comment": [
+            *comment_lines(reproduction.title),
+            *comment_lines(f"Expected: {reproduction.expected}"),
+            *comment_lines(reproduction.url or ""),
+        ],
+        "file": " ".join(comment_lines(file)),
+        "versions": {name: package.version for name, package in packages.items()},
+        "needs": {kind: sorted(names) for kind, names in structs.asdict(Needs.of(reproduction)).items()},
+        "runs": _tagged([_run(reproduction, fault=fault) for fault in (True, False)], tag),
+    }
+    command = node.script("poc/write.mjs", packages=packages)
+    return Poc(file, json.loads(node.ask(command, f"write {file}", json.dumps(question).encode())))
+
+
+def _run(reproduction: Reproduction, *, fault: bool) -> Any:
+    actions = [one for one in reproduction.actions if one.only in (None, "fault" if fault else "control")]
+    run = {
+        "app": reproduction.app,
+        "answers": reproduction.answers,
+        "actions": [structs.asdict(action) for action in actions],
+        "condition": reproduction.gap_if if fault else reproduction.control_if,
+    }
+    return choose(run, fault=fault)
+
+
+def _tagged(value: Any, tag: str) -> Any:
+    """``value`` with what JSON cannot bring to JavaScript put under ``tag``, which no data holds."""
+    if isinstance(value, dict):
+        return {key: _tagged(part, tag) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_tagged(part, tag) for part in value]
+    if isinstance(value, Ref):
+        return {tag: [value.name, *value.path]}
+    return {tag: str(value)} if isinstance(value, int) and abs(value) > _SAFE_INTEGER else value

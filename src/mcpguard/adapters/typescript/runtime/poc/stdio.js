@@ -1,0 +1,19 @@
+// The peer on stdio. It writes to `input` and reads `output`, which are the SDK's.
+
+const [input, output] = [new PassThrough(), new PassThrough()];
+createInterface({ input: output }).on("line", (line) => line.trim() && receive(line));
+output.on("end", () => note("closed", true)); // if closed
+// A process exits once it no longer reads its input. // if exits
+for (const event of ["end", "pause"]) input.once(event, () => sleep(100).then(() => output.end())); // if exits
+
+// The server that the client spawns only connects its standard streams to this script.
+const relay = createNetServer({ allowHalfOpen: true }, (socket) => input.pipe(socket).on("error", () => {}).pipe(output));
+await once(relay.listen(0, "127.0.0.1"), "listening");
+const link = "process.stdin.pipe(net.connect(process.argv[1], '127.0.0.1')).on('end', process.exit).pipe(process.stdout)";
+const [command, ...args] = [process.execPath, "-e", link, String(relay.address().port)];
+
+function send(message) {
+  note("sent", message);
+  input.write(JSON.stringify(message) + "\n"); // unless close
+  if (input.writable) input.write(JSON.stringify(message) + "\n"); // if close
+}
