@@ -1,7 +1,7 @@
 """Reading scenario files. Every error names the file and the line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,11 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 _PLACE = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$(.*)`)?", re.S)
 
 
-def parse(text: str, name: str, *, trusted: bool = False) -> list[Scenario]:
-    """The scenarios in a file's text. Those of a ``trusted`` one are checked for their types alone."""
+def parse(text: str, name: str, beside: Sequence[Scenario] = (), *, trusted: bool = False) -> list[Scenario]:
+    """The scenarios in a file's text. None may have the id of one ``beside`` them.
+
+    Those of a ``trusted`` file are checked for their types alone.
+    """
     if len(text) > MAX_BYTES:
         raise UsageError(f"{name}: a scenario file may have at most {MAX_BYTES >> 20} MB")
     try:
@@ -35,14 +38,14 @@ def parse(text: str, name: str, *, trusted: bool = False) -> list[Scenario]:
         scenarios: list[Scenario] = []
         for index, item in enumerate(items):
             scenarios.append(_scenario(item, (*root, index), trusted=trusted))
-            if clash := _clash(scenarios[-1], scenarios[:-1]):
+            if clash := _clash(scenarios[-1], [*beside, *scenarios[:-1]]):
                 raise Invalid((*root, index), clash)
     except Invalid as error:
         raise UsageError(f"{name}:{document.line(error.path)}: {error}") from None
     return scenarios
 
 
-def load_file(path: Path, *, trusted: bool = False) -> list[Scenario]:
+def load_file(path: Path, beside: Sequence[Scenario] = (), *, trusted: bool = False) -> list[Scenario]:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -54,11 +57,11 @@ def load_file(path: Path, *, trusted: bool = False) -> list[Scenario]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}:{line}: not UTF-8; save the file in that encoding") from error
-    return parse(text, str(path), trusted=trusted)
+    return parse(text, str(path), beside, trusted=trusted)
 
 
-def load_folder(folder: Path, beside: Iterable[Scenario] = ()) -> list[Scenario]:
-    """The scenarios of every file below a folder. None may have the id of one ``beside`` them."""
+def load_folder(folder: Path, beside: Sequence[Scenario] = ()) -> list[Scenario]:
+    """The scenarios of every file below a folder."""
     if not folder.is_dir():
         raise UsageError(f"the scenario folder {folder} does not exist or is not a folder")
     files = [
@@ -68,12 +71,9 @@ def load_folder(folder: Path, beside: Iterable[Scenario] = ()) -> list[Scenario]
     ]
     if not files:
         raise UsageError(f"the scenario folder {folder} holds no {', '.join(_SUFFIXES)} file")
-    known, scenarios = list(beside), list[Scenario]()
+    scenarios: list[Scenario] = []
     for file in files:
-        for scenario in load_file(file):
-            if clash := _clash(scenario, known + scenarios):
-                raise UsageError(f"{file}: {clash}")
-            scenarios.append(scenario)
+        scenarios += load_file(file, [*beside, *scenarios])
     return scenarios
 
 

@@ -12,8 +12,8 @@ from mcpguard.scenario.format import Operation, Scenario, Step, Variant, word_of
 from mcpguard.scenario.patterns import ABSENT, ANY
 from mcpguard.scenario.script import Action, Ref, Script
 from mcpguard.spec.revisions import is_stateless
-from mcpguard.wire.headers import lower_names, request_headers
-from mcpguard.wire.meta import with_request_meta
+from mcpguard.wire.headers import NAME, NAME_FIELDS, lower_names, request_headers
+from mcpguard.wire.meta import dig, with_request_meta
 
 REFERENCE = re.compile(r"\$([A-Za-z][\w-]*)((?:\.[\w-]+)*)")
 
@@ -208,12 +208,18 @@ class _Lowering:
         if not self.http_client:
             waits = [Action(verb="await", value=[answer], name=step.name)] if step.action == "call" else []
             return [send, *waits]
-        self.address(send, step, request_headers(message, self.revision))
+        self.address(send, step, request_headers(message, self.revision) | self.captured_name(message))
         if step.action == "call":
             return [send, Action(verb="await", value=[answer, {"ended": {"to": send.name}}], name=step.name)]
         # Separate POSTs could overtake each other, and nothing but its status shows that this one arrived.
         one_way = isinstance(given, dict) and ("method" not in given or self.is_notification(given))
         return [send, Action(verb="await", value=[{"response": {"to": send.name}}])] if one_way else [send]
+
+    def captured_name(self, message: Any) -> dict[str, Any]:
+        """The header that mirrors a name which is known only once the run has got this far."""
+        field = NAME_FIELDS.get(str(dig(message, "method"))) if self.stateless else None
+        name = dig(message, "params", field) if field else None
+        return {NAME: name} if isinstance(name, Ref) else {}
 
     def bare_request(self, step: Step, value: str) -> list[Action]:
         action = Action(
