@@ -65,7 +65,7 @@ rules:
     level: SHOULD
     actor: server
     summary: Reading a resource that does not exist gets error -32002.
-    tested: [scenario]
+    tested: [scenario, monitor]
     stated:
       - 2025-11-25 server/resources#error-handling 0d61690a
 
@@ -73,7 +73,7 @@ rules:
     level: MUST
     actor: server
     summary: Reading a resource that does not exist gets error -32602.
-    tested: [scenario]
+    tested: [scenario, monitor]
     stated:
       - 2026-07-28 server/resources#error-handling 45cad0e4
 
