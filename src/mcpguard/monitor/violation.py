@@ -41,6 +41,8 @@ class Violation(Struct, frozen=True):
     """The JSON-RPC error with which a receiver refuses a request that has this fault."""
     excused: bool = False
     """The sender is at fault, but the receiver has to take the message."""
+    provoked: bool = False
+    """The other side broke a MUST or the schema earlier on this connection, so this may be its doing."""
 
     @property
     def mandatory(self) -> bool:

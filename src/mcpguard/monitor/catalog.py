@@ -1,0 +1,38 @@
+"""Every check of every page. Importing a page is what registers its checks."""
+
+from mcpguard.monitor.pages import (  # noqa: F401
+    base,
+    caching,
+    cancellation,
+    completion,
+    discovery,
+    elicitation,
+    headers,
+    http,
+    jsonrpc,
+    lifecycle,
+    logging,
+    meta,
+    mrtr,
+    ping,
+    progress,
+    prompts,
+    resources,
+    roots,
+    sampling,
+    stdio,
+    subscriptions,
+    tasks,
+    tools,
+    versioning,
+)
+from mcpguard.monitor.registry import CHECKS
+
+SCHEMA = ("schema.required", "schema.type")
+"""The rules that every validated message puts to the test."""
+
+RULES = frozenset(rule for declared in CHECKS if "arguments" not in declared.on for rule in declared.rules)
+"""The ledger's rules with a check. Its other monitor rules restate the schema, and show as ``schema.*``."""
+
+JSON_RPC = frozenset(rule for declared in CHECKS if declared.envelope for rule in declared.rules)
+"""The rules that a message breaks by its form alone, whoever sent it."""

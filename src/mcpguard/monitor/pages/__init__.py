@@ -1,0 +1,1 @@
+"""The checks, one file per page of the specification."""
