@@ -1,0 +1,103 @@
+"""The JSON-RPC messages that a file holds."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mcpguard.check.project import loose_json, syntax
+from mcpguard.check.project.files import File, Source, Spot
+from mcpguard.check.project.literals import UNKNOWN, Object, plain, walk
+
+_OTHER_PROTOCOLS = re.compile(
+    r"textDocument|\b(?:rootUri|processId|agentCapabilities|message/send|tasks/send|session/(?:new|prompt))\b"
+)
+_SHARED_METHODS = re.compile(r"initialize|tasks/.*")
+"""LSP, ACP and A2A have methods of these names too."""
+_MERGED = re.compile(
+    r"(?:assign|[mM]erge\w*|MatchObject|objectContaining|Partial\w*)\([^()]*$|\*\*\s*$|\| *$"
+)
+_ASSIGNED = re.compile(r"(\w+)\s*(?::[^=:]{1,80}|:)?=[^=]{0,60}$")
+
+
+@dataclass(eq=False)
+class Message:
+    spot: Spot
+    source: Source
+    value: Object
+    unfinished: bool
+    """The code goes on to change it."""
+    maybe_foreign: bool
+    asked: str | None = None
+    """The method of the latest unanswered request with its id."""
+
+    @property
+    def method(self) -> str | None:
+        method = self.value.get("method")
+        return method if isinstance(method, str) else None
+
+    def is_foreign(self, method: str) -> bool:
+        return self.maybe_foreign and bool(_SHARED_METHODS.fullmatch(method))
+
+
+def _is_message(value: Any) -> bool:
+    if not (isinstance(value, Object) and value.keys() & {"method", "result", "error"}):
+        return False
+    version = value.get("jsonrpc")
+    return version is UNKNOWN or (
+        isinstance(version, str | float | int) and bool(re.fullmatch(r"\d[\d.]*", str(version)))
+    )
+
+
+def _is_unfinished(file: File, message: Object) -> bool:
+    """Whether a literal is merged with another, or given a name that is later changed or spread."""
+    if file.is_data:
+        return False
+    line = file.lines[message.line - 1][:2000]
+    before = re.split(r"\{|dict\(", line)[0]
+    if not before.strip() and message.line > 1:
+        before = file.lines[message.line - 2][-200:]
+    last = max(part.lines[key] for part in walk(message) if isinstance(part, Object) for key in part)
+    after = "\n".join(file.lines[last - 1 : last + 80])[:20_000]
+    if _MERGED.search(before) or re.match(
+        r"(?:.*\}|.*\n[\s\]},]*\}) *(?:\|(?![| ]*[a-z./]+(?: |$))|\.merge)", after
+    ):
+        return True
+    if not (assigned := _ASSIGNED.search(before[-200:])):
+        return False
+    name = assigned[1]
+    member = r"(?:\[[^\]\n]{1,80}\]|!?\.\w+|\.?\([^()\n]{0,40}\))"
+    changed = (
+        rf"\b{name}\b(?: as \w+\))?{member}{{1,6}}\s*[|?+]?=(?!=)|\b{name} *\|"
+        rf"|\b{name}{member}{{0,6}}\.(?:update|setdefault|insert|put|pop|append|push|merge|as_object_mut)"
+        rf"|(?:\.\.\.|\*\*|assign\(|dict\(|delete |del ){name}\b"
+    )
+    return bool(re.search(changed, after))
+
+
+def find_messages(file: File) -> list[Message]:
+    if "jsonrpc" not in file.text:
+        return []
+    if file.suffix in syntax.GRAMMARS:
+        roots = syntax.objects(file.text, file.suffix, "jsonrpc")
+    else:
+        roots = ((root, False) for root in loose_json.objects(file.text, "jsonrpc"))
+    foreign = bool(_OTHER_PROTOCOLS.search(file.text))
+    found: dict[tuple[int, str], Message] = {}
+    for root, documentation in roots:
+        for value in filter(_is_message, walk(root)):
+            spot = Spot(file, min(value.line, len(file.lines)))
+            source = "docs" if documentation and spot.source != "test" else spot.source
+            message = Message(spot, source, value, _is_unfinished(file, value), foreign)
+            found.setdefault((value.line, repr(value)), message)
+    messages = sorted(found.values(), key=lambda message: message.spot.line)
+    waiting: dict[str, str | None] = {}
+    for message in messages:
+        if (id := plain(message.value.get("id"))) is None:
+            continue
+        if "method" in message.value:
+            # Both sides may be using the id, and then its answers cannot be told apart.
+            other = waiting.get(repr(id), message.method) != message.method and file.is_data
+            waiting[repr(id)] = None if other else message.method
+        else:
+            message.asked = waiting.pop(repr(id), None)
+    return messages

@@ -1,0 +1,75 @@
+"""Collecting a project's checks and findings, with ids that outlive a shift of lines."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from mcpguard.check.project.files import show
+from mcpguard.model import Check, Evidence, Finding, Location, Outcome, RuleInfo, Severity
+from mcpguard.spec.ledger import describe
+
+_MAX_LOCATIONS = 20
+RULES = {
+    "project.files": "The project's files can be read.",
+    "project.messages": "The JSON-RPC messages in the project's files satisfy the schema.",
+    "project.next-revision": "The project's messages and capabilities are valid in the next revision too.",
+    "project.known-revision": "A stated protocol version is a revision of the specification.",
+    "project.code-agrees": "The parts of the code state the same protocol version.",
+    "project.docs-match-code": "The code has the revisions and capabilities that the docs promise.",
+    "project.sdk-revision": "The installed SDK supports the revisions that the project states.",
+    "project.sdk-pin": "The installed SDK is one that the project's pin allows.",
+    "project.live-revision": "The running server speaks the revisions that the project states.",
+    "project.live-capability": "The running server declares the capabilities that the project states.",
+    "project.seps": "The specification's index of proposals and its roadmap can be read.",
+    "project.proposals": "The open proposals can be read from GitHub.",
+}
+
+
+def _id(rule: str, key: Sequence[str]) -> str:
+    digest = hashlib.sha256(repr((rule, *key)).encode()).hexdigest()[:8]
+    words = re.sub(r"[^a-z0-9]+", "-", show(" ".join(key)).lower())[-48:].strip("-")
+    return "-".join(filter(None, ["project", rule.removeprefix("project.").replace(".", "-"), words, digest]))
+
+
+class Results:
+    def __init__(self) -> None:
+        self.checks: list[Check] = []
+        self.findings: dict[str, Finding] = {}
+        self.rules: dict[str, RuleInfo] = {}
+        self.errors: list[str] = []
+        self._uses: Counter[str] = Counter()
+
+    def check(
+        self, rule: str, key: Sequence[str], outcome: Outcome, reason: str | None = None, **fields: Any
+    ) -> None:
+        if rule in RULES:
+            self.rules[rule] = RuleInfo(level=None, url=None, summary=RULES[rule])
+        elif rule not in self.rules:
+            self.rules[rule] = describe(rule, fields["revision"], None)
+        id = _id(rule, key)
+        self._uses[id] += 1
+        id += f"-{self._uses[id]}" if self._uses[id] > 1 else ""
+        self.checks.append(Check(id=id, rule=rule, outcome=outcome, reason=reason and show(reason), **fields))
+
+    def finding(
+        self,
+        rule: str,
+        key: Sequence[str],
+        severity: Severity,
+        title: str,
+        evidence: Evidence,
+        locations: Sequence[Location],
+    ) -> str:
+        """Record a finding, or further places of one. Returns its id."""
+        id = _id(rule, key)
+        evidence.observed = show(evidence.observed)
+        finding = self.findings.setdefault(
+            id, Finding(id=id, rule=rule, severity=severity, title=show(title), evidence=evidence)
+        )
+        also = f"also {evidence.observed}"
+        if evidence.observed != finding.evidence.observed and also not in finding.evidence.notes:
+            finding.evidence.notes = [*finding.evidence.notes, also][:_MAX_LOCATIONS]
+        finding.locations = list(dict.fromkeys([*finding.locations, *locations]))[:_MAX_LOCATIONS]
+        return id
