@@ -41,7 +41,7 @@ class PythonSubject:
     def poc(self, reproduction: Reproduction) -> Poc:
         from mcpguard.adapters.python.poc.script import write_poc
 
-        return write_poc(reproduction, self.target, self.description)
+        return write_poc(reproduction, self.target, self.description.generation)
 
     def poc_command(self, file: Path) -> Command:
         return self.interpreter.command(file.absolute())

@@ -29,6 +29,11 @@ crashes: list[Exception] = []
 hosts: list[tuple["asyncio.Task[None]", asyncio.Event]] = []
 
 
+def uses(word: str) -> bool:
+    """The puppet uses everything. A PoC's copy has these tests decided, to keep it short."""
+    return True
+
+
 def wire(value: Any) -> Any:
     """What the application was given, under its names on the wire."""
     if isinstance(value, RootModel):
@@ -64,9 +69,9 @@ def raised(name: str, error: BaseException) -> None:
 @contextmanager
 def handling(method: str, params: Any, ctx: Any = None) -> Iterator[None]:
     note("handled", {"method": method, "params": wire(params) or {}})
-    if ctx is not None:
-        contexts[:] = [ctx]
-    active.append(ctx)
+    if uses("contexts"):
+        contexts[:] = contexts if ctx is None else [ctx]
+        active.append(ctx)
     error = None
     try:
         yield
@@ -74,7 +79,8 @@ def handling(method: str, params: Any, ctx: Any = None) -> Iterator[None]:
         error = caught
         raise
     finally:
-        active[:] = [other for other in active if other is not ctx]
+        if uses("contexts"):
+            active[:] = [other for other in active if other is not ctx]
         note("finished", {"method": method, "cancelled": isinstance(error, asyncio.CancelledError)}, error)
 
 

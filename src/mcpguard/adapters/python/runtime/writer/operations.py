@@ -1,6 +1,7 @@
 """The code of the puppet's operations, and of the handlers that are made of them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from .code import Lines, Unsupported, block, call, construct, keywords, literal
@@ -14,12 +15,12 @@ Returning = Callable[[Any], str]
 """Gives the code that a handler returns for a result."""
 
 
-def command(setup: Setup, operation: Operation) -> Lines:
+def command(setup: Setup, operation: Operation, starter: str = "start") -> Lines:
     """Statements that start an operation outside any handler."""
     lines: Lines = []
     code = _expression(setup, operation, lines, "in_hand(ctx)")
     head = "lambda ctx=contexts[-1]" if _uses_context(code) else "lambda"
-    return [*lines, f"start({literal(operation['as'])}, {head}: {code})"]
+    return [*lines, f"{starter}({literal(operation['as'])}, {head}: {code})"]
 
 
 def handler_body(
@@ -46,6 +47,8 @@ def handler_body(
         if ctx is None and _uses_context(code):
             raise Unsupported(f"the SDK gives a handler of {method} no context to act in")
         lines.append(f"await attempt({literal(operation['as'])}, lambda: {code})")
+    if not setup.watched:
+        return lines
     arguments = [literal(method), params, *([ctx] if ctx else [])]
     return block(f"with {call('handling', *arguments)}", lines)
 
@@ -163,7 +166,7 @@ def _progress(setup: Setup, operation: Operation, related: str | None) -> str:
 def _add(setup: Setup, tool: Any, prelude: Lines) -> str:
     if not setup.high or not fits_a_function(tool):
         raise Unsupported("only a high-level server registers tools, and only those that a function gives")
-    plain = Setup(setup.generation, setup.role, setup.revision, setup.transport, {**setup.app, "on": {}})
+    plain = replace(setup, app={**setup.app, "on": {}})
     classes, function, arguments = tool_function(plain, tool, "added")
     prelude += [*classes, *function]
     return call("server.add_tool", "added", **arguments)

@@ -47,6 +47,8 @@ class Setup:
     app: dict[str, Any]
     guarded: bool = True
     """Whether a refusal to register something is caught and logged."""
+    watched: bool = True
+    """Whether handlers log what they are given, and keep their context for later operations."""
     hears_errors: bool = True
     """Whether a client listens for errors outside its operations."""
 

@@ -1,0 +1,1 @@
+"""Writing a reproduction as a standalone script."""
