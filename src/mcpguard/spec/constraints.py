@@ -98,6 +98,11 @@ class Node:
         return not (self.types or self.arms or self.parts or self.keywords)
 
     @property
+    def has_inside(self) -> bool:
+        """Whether the schema says anything of what lies within the value."""
+        return bool(self.properties or self.items or self.values) or any(arm.has_inside for arm in self.arms)
+
+    @property
     def is_open(self) -> bool:
         """Whether the schema provides for further properties, beyond not forbidding them."""
         return isinstance(self.schema.get("additionalProperties"), dict)

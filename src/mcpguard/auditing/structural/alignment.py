@@ -30,6 +30,13 @@ class Alignment(NamedTuple):
     def location(self) -> Location | None:
         return (self.field and self.field.location) or (self.model and self.model.location) or None
 
+    @property
+    def takes_anything(self) -> bool:
+        return self.shape is not None and any(leaf.kind == "any" for leaf in _leaves(self.shape))
+
+    def is_at(self, site: Site) -> bool:
+        return self.depth == len(site.trail) - 1
+
     def predict(self, probe: Probe) -> Literal["gap", "conforms"] | None:
         """What the declaration alone suggests. The wire decides."""
         if self.state == "unaligned" or probe.kind == "permits":
@@ -42,7 +49,9 @@ class Alignment(NamedTuple):
             )
             passes = self.model.unknown_fields != "refused" and not (lost and probe.kind == "drops")
         elif self.state == "opaque" or self.shape is None:
-            passes = True
+            passes = not (value is UNSET and self.is_at(probe.site) and self.field and self.field.required)
+        elif probe.label == "unknown-arm":
+            passes = any(leaf.kind in ("any", "map") for leaf in _leaves(self.shape))
         elif value is UNSET:
             passes = not (self.field and self.field.required)
         else:
@@ -87,7 +96,7 @@ class Aligner:
             elif depth > 1 or not named:
                 return found._replace(state="opaque" if found.model else "unaligned")
             holder = step.form
-        return found
+        return found._replace(state="opaque") if found.takes_anything and site.place.has_inside else found
 
     def _named(self, form: Node) -> Shape | None:
         return Shape(kind="model", model=form.owner) if form.owner in self._models else None

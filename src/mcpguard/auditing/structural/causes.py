@@ -6,7 +6,7 @@ class alone.
 
 import json
 import re
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import UNSET
 
@@ -51,6 +51,17 @@ class _Class(NamedTuple):
     note: str | None = None
 
 
+_HABITS: dict[str, tuple[_Class, tuple[Fate, ...]]] = {
+    "null": (_Class("null-accepted", "Null is accepted for optional fields"), get_args(Fate)),
+    "string": (
+        _Class("strings-coerced", "Strings are accepted for numbers and booleans"),
+        ("coerced", "unseen"),
+    ),
+    "array": (_Class("arrays-accepted", "Arrays are accepted for objects"), ("unchanged", "unseen")),
+}
+"""By the label of the witness that shows it: a habit, and the fates that are its doing."""
+
+
 def cause(probe: Probe, exchange: Exchange, alignment: Alignment, result: Result) -> Cause:
     assert result.fault
     seen = _Seen(probe, exchange, alignment, result.fault, result.control)
@@ -77,13 +88,18 @@ class _Seen:
         self.holder = window.read(fault.entries, probe.fault.keys[:-1]) if window else UNSET
         self.would_be_shown = self.holder is not UNSET and exchange.lost(probe) is not None
         self.receiver = window.receiver if window else "the application"
+        self.who = self.receiver.replace(f" of {probe.route.method}", "").replace(
+            f" {probe.route.method}", ""
+        )
+        """The receiver, in a sentence that has named the method already."""
 
     @property
     def fate(self) -> Fate:
-        if self.sent is UNSET and self.got is not UNSET:
-            return "defaulted"
         if self.got is not UNSET:
-            return "unchanged" if same(self.got, self.sent) else "coerced"
+            if same(self.got, self.sent):
+                return "unchanged"
+            derived = self.sent is not UNSET and _spell(self.sent).strip('"') in _spell(self.got)
+            return "coerced" if derived else "defaulted"
         if self.got_in_control is UNSET and not self.would_be_shown:
             return "unseen"
         return "unchanged" if self.sent is UNSET and self.holder is not UNSET else "stripped"
@@ -93,10 +109,10 @@ class _Seen:
         keyword = probe.constraint.keyword
         mild = fate != "unchanged" or keyword == "format" or probe.label == "null"
         outcome = {
-            "unchanged": f"{self.receiver} got it unchanged",
-            "coerced": f"it was coerced, and {self.receiver} got {_spell(self.got)}",
-            "defaulted": f"it was defaulted, and {self.receiver} got {_spell(self.got)}",
-            "stripped": f"it was stripped, and {self.receiver} got the rest",
+            "unchanged": f"{self.who} got {'the message without it' if self.sent is UNSET else 'it unchanged'}",
+            "coerced": f"it was coerced, and {self.who} got {_spell(self.got)}",
+            "defaulted": f"it was defaulted, and {self.who} got {_spell(self.got)}",
+            "stripped": f"it was stripped, and {self.who} got the rest",
             "unseen": f"the {probe.role} went on as with a valid message; the application is not shown it",
         }[fate]
         sent = "left it out of" if self.sent is UNSET else f"sent {_spell(self.sent)} in"
@@ -106,7 +122,13 @@ class _Seen:
             expected=f"{self.path} must {demand(probe.site.place, keyword)}",
             observed=f"{sent} {probe.route.name}; {outcome}",
             control=f"{_spell(probe.control.value)} was accepted too",
-            rank=(fate != "unchanged", fate == "unseen", bool(probe.label), keyword not in _TELLING),
+            rank=(
+                fate != "unchanged",
+                fate == "unseen",
+                bool(probe.label),
+                keyword not in _TELLING,
+                self.sent is UNSET,
+            ),
         )
 
     def _tolerance(self) -> _Class:
@@ -123,13 +145,14 @@ class _Seen:
             return _Class(
                 _id(self._definition(alignment.depth), "field-unknown"), title, self._unknown_field()
             )
-        if alignment.predict(probe) == "conforms" and (probe.site.carrier or probe.label != "null"):
-            note = "the SDK's models forbid this, but are not applied here as they are declared"
+        forbidden = alignment.predict(probe) == "conforms"
+        if probe.label in _HABITS and not (alignment.takes_anything or (forbidden and probe.site.is_carried)):
+            habit, fates = _HABITS[probe.label]
+            if self.fate in fates:
+                return habit
+        if forbidden or (alignment.state == "declared" and self.fate == "stripped"):
+            note = "the SDK declares a stricter type than it enforces here"
             return _Class(_id(self._payload(), "validation-skipped"), title, note)
-        if probe.label == "null":
-            return _Class("null-accepted", "Null is accepted for optional fields")
-        if probe.label == "string" and self.fate in ("coerced", "unseen"):
-            return _Class("strings-coerced", "Strings are accepted for numbers and booleans")
         if keyword == "format":
             name = probe.site.place.keywords["format"]
             return _Class(f"format-{name}-unchecked", f"Any string is accepted as {_FORMATS[name]}")
@@ -152,7 +175,7 @@ class _Seen:
             title = f"{subject[0].upper()}{subject[1:]} {lost} on the way to {self.receiver}"
             found = _Class(_id(definition, "field-lost"), title, note)
             got = "the message without it" if self.got is UNSET else _spell(self.got)
-            severity, outcome = "medium", f"{self.receiver} got {got}"
+            severity, outcome = "medium", f"{self.who} got {got}"
         return self._cause(
             found,
             severity,
@@ -215,10 +238,9 @@ class _Seen:
     def _payload(self) -> str:
         """What an SDK would validate in one go: a payload inside another, or else the message's body."""
         site = self.probe.site
-        if site.carrier is None:
-            return self._definition(min(1, len(site.trail) - 1))
-        step = site.trail[site.carrier]
-        return step.place.name or ".".join(map(str, site.keys[: site.carrier + 1]))
+        if site.is_carried:
+            return site.trail[1].place.name or f"{site.keys[0]}.{site.keys[1]}"
+        return self._definition(min(1, len(site.trail) - 1))
 
     def _unknown_field(self) -> str:
         assert self.alignment.model

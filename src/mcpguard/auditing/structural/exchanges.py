@@ -57,9 +57,10 @@ class Window:
     @property
     def receiver(self) -> str:
         """Who is shown the message, in words."""
-        if self.entry == "handled":
-            return f"the {self.marks['method']} handler"
-        return f"the caller of {self.marks['as']}" if "/" in self.marks["as"] else "the application"
+        name = self.marks.get("method") or self.marks["as"]
+        if "/" not in name or name.startswith("notifications/"):
+            return "the application"
+        return f"the {name} handler" if self.entry == "handled" else f"the caller of {name}"
 
     def read(self, log: list[Entry], keys: tuple[str | int, ...]) -> Any:
         """What the application got at a place of the message, or ``UNSET``."""
@@ -251,7 +252,7 @@ class Exchanges:
         steps = [*_asking(route, {"request": method, "params": "$asked"}), _SEND]
         exchange = Exchange(steps, window.opened, window, answers={method: "hold"})
         if method == "subscriptions/listen":
-            return self._on_subscription(exchange, acknowledge=True)
+            return self._on_subscription(Exchange([], window.opened), acknowledge=True)
         if route.carriage == "error":
             exchange.window = Window("raised", _error_marks(method, valid), None)
             exchange.accepted = exchange.window.opened

@@ -1,6 +1,7 @@
 """Where in an SDK's source the cause of a structural gap lies."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from mcpguard.adapters.interface import Function, SourceIndex, Subject
@@ -9,6 +10,10 @@ from mcpguard.auditing.structural.probes import Probe
 from mcpguard.model import Location
 
 _WRITES = re.compile(r"send|write", re.IGNORECASE)
+_VERSION = re.compile(r"""["']2\.0["']""")
+_RESULT = re.compile(r"\bresult\s*[:=,]")
+_NEAR = 2
+"""Lines before and after, within which an envelope's members are looked for."""
 
 
 class Places:
@@ -20,44 +25,57 @@ class Places:
         return self._subject.index()
 
     def of(self, probe: Probe, alignment: Alignment) -> list[Location]:
-        """The declaration that lets a value in, or else the code that handles or sends the message."""
-        if probe.kind != "permits" and alignment.location:
-            return [alignment.location]
-        found = [self._sender(probe) if probe.kind == "permits" else None, self._user(probe)]
-        return [location for location in dict.fromkeys(found) if location]
+        """The place's declaration and, where that does not explain the gap, the code that reads the place."""
+        if probe.kind == "permits":
+            found = [self._sender(probe) or self._reader(probe, 1) or alignment.location]
+        elif alignment.location:
+            unexplained = alignment.predict(probe) == "conforms"
+            found = [alignment.location, self._reader(probe, 2) if unexplained else None]
+        else:
+            found = [self._reader(probe, 1)]
+        return [location for location in found if location]
 
     def _sender(self, probe: Probe) -> Location | None:
-        """The function that puts such a message into its envelope."""
+        """The line that puts such a message into its envelope."""
         route = probe.route
-        word = "result" if route.is_response else route.carriage
-        fitting = [
-            function
-            for function in self._index.functions
-            if function.role in (None, probe.role)
-            and "2.0" in function.strings
-            and word in map(str.lower, (*function.identifiers, *re.split(r"[._]", function.name)))
-            and any(map(_WRITES.search, function.calls))
-        ]
-        return self._first(fitting, word, "2.0")
+        ranked = []
+        for function in self._functions(probe):
+            if "2.0" not in function.strings or not any(map(_WRITES.search, function.calls)):
+                continue
+            lines = self._lines(function)
+            for index, line in enumerate(lines):
+                around = "".join(
+                    location.text for location in lines[max(0, index - _NEAR) : index + _NEAR + 1]
+                )
+                fits = _RESULT.search(around) if route.is_response else route.carriage in around.lower()
+                if fits and _VERSION.search(line.text):
+                    named = route.carriage in function.name.lower()
+                    ranked.append(((function.role is not None, not named, len(lines)), line))
+        return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
-    def _user(self, probe: Probe) -> Location | None:
-        """The function on the subject's side that names the message."""
-        names = {probe.route.method, probe.route.form.owner, f"{probe.route.form.owner}Schema"}
-        fitting = [
-            function
-            for function in self._index.functions
-            if function.role in (None, probe.role)
-            and not names.isdisjoint((*function.strings, *function.identifiers))
-        ]
-        return self._first(fitting, "", *names)
-
-    def _first(self, functions: list[Function], word: str, *marks: str) -> Location | None:
-        if not functions:
-            return None
-        function = min(
-            functions, key=lambda one: (word not in one.name.lower(), one.end - one.start, one.path)
+    def _reader(self, probe: Probe, at_least: int) -> Location | None:
+        """The function that has the most of the names on the way to the place."""
+        site = probe.site
+        inner = (
+            sorted(site.holder.required)
+            if probe.constraint.keyword == "additionalProperties"
+            else site.keys[-1:]
         )
-        lines = self._index.files[function.path].split("\n")
-        numbers = range(function.start, function.end + 1)
-        line = next((n for n in numbers if any(mark in lines[n - 1] for mark in marks)), function.start)
-        return Location(function.path, line, lines[line - 1])
+        outer = site.keys[1] if site.is_carried or site.route.carriage == "error" else site.route.method
+        names = {str(name) for name in (outer, *inner)}
+        ranked = [
+            ((-count, function.role is None, function.end - function.start), function)
+            for function in self._functions(probe)
+            if (count := len(names.intersection((*function.strings, *function.identifiers)))) >= at_least
+        ]
+        if not ranked:
+            return None
+        lines = self._lines(min(ranked, key=lambda pair: pair[0])[1])
+        return next((line for name in (*inner, outer) for line in lines if str(name) in line.text), lines[0])
+
+    def _functions(self, probe: Probe) -> Iterator[Function]:
+        return (function for function in self._index.functions if function.role in (None, probe.role))
+
+    def _lines(self, function: Function) -> list[Location]:
+        lines = self._index.files[function.path].split("\n")[function.start - 1 : function.end]
+        return [Location(function.path, number, text) for number, text in enumerate(lines, function.start)]

@@ -182,7 +182,7 @@ def _wrong_types(site: Site, valid: Any) -> Iterator[tuple[str, Any]]:
     if site.optional and not place.admits_type(None):
         yield "null", None
     if isinstance(valid, bool | int) and not place.admits_type(""):
-        yield "string", str(valid).lower()
+        yield "string", str(valid or 1).lower()  # Not "0", which a fallback to 0 would seem to have read.
     if "integer" in place.types:
         yield "fraction", 1.5
     if place.types == ("object",) and not place.properties and site.keys[-1] != "_meta":

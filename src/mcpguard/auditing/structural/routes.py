@@ -135,10 +135,12 @@ class Site:
         return self.route.needs_tasks or "task" in self.keys
 
     @property
-    def carrier(self) -> int | None:
-        """The step at which one payload travels inside another, so that an SDK may validate it apart."""
-        inner = (depth for depth, key in enumerate(self.keys[:-1]) if key == "_meta")
-        return 1 if self.keys[1:2] in (("inputResponses",), ("inputRequests",)) else next(inner, None)
+    def is_carried(self) -> bool:
+        """Whether the place is in a payload that travels inside the body, which an SDK may validate apart."""
+        if not self.route.shown_whole or len(self.keys) < 2:
+            return False
+        inside_meta = self.keys[1] == "_meta" and len(self.keys) > 2
+        return inside_meta or self.keys[1] in ("inputResponses", "inputRequests")
 
     @property
     def cost(self) -> tuple[bool, bool, int, int]:
