@@ -12,7 +12,8 @@ import { generation, load, traits } from "./sdk.mjs";
 
 const SOURCE = "mcpguard-application";
 const EVERYTHING = { has: () => true };
-const SNIPPETS = block([...applicationSnippets(new Set(["puppet", "latest", generation === 1 && "first"])).values()]);
+const FLAGS = new Set(["puppet", "latest", "raised", generation === 1 ? "first" : "second"]);
+const SNIPPETS = block([...applicationSnippets(FLAGS).values()]);
 const HELPERS = { text: print(SNIPPETS), names: namesIn(SNIPPETS) };
 const TURNS = 3;
 

@@ -5,7 +5,6 @@ const COMMON = {
   "node:events": ["once"],
   "node:http": ["createServer", "request"],
   "node:net": ["createNetServer"],
-  "node:readline": ["createInterface"],
   "node:stream": ["PassThrough"],
   "node:timers/promises": ["sleep"],
   "node:util": ["inspect", "isDeepStrictEqual"],

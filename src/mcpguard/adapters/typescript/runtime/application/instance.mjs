@@ -16,12 +16,21 @@ function plainHandlers(cx) {
   return Object.entries(on).filter(([method]) => !offered(method));
 }
 
+const neededBy = (role, methods) =>
+  Object.entries(CAPABILITIES[role])
+    .filter(([start]) => methods.some((method) => method.startsWith(start)))
+    .map(([, capability]) => capability);
+
+/** Whether the application declares less than its handlers need, which the SDK may refuse. */
+export const lacksCapability = (role, { capabilities, on }) =>
+  capabilities !== undefined &&
+  neededBy(role, Object.keys(on)).some((needed) => !capabilities?.[Object.keys(needed)[0]]);
+
 function capabilities(cx) {
   if (cx.app.capabilities !== undefined) return cx.app.capabilities;
   const methods = plainHandlers(cx).map(([method]) => method);
-  const needed = Object.entries(CAPABILITIES[cx.role]).filter(([start]) => methods.some((one) => one.startsWith(start)));
   const tasks = cx.has("tasks") && { tasks: { list: {}, cancel: {}, requests: TASK_REQUESTS[cx.role] } };
-  return unlessEmpty(Object.assign({}, ...needed.map(([, capability]) => capability), tasks));
+  return unlessEmpty(Object.assign({}, ...neededBy(cx.role, methods), tasks));
 }
 
 /** What the SDK takes to know which method a handler is for. */

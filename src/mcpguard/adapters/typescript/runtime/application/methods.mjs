@@ -62,11 +62,13 @@ export const CAPABILITIES = {
     "resources/unsubscribe": { resources: { subscribe: true } },
     "logging/": { logging: {} },
     "completion/": { completions: {} },
+    "tasks/": { tasks: { list: {}, cancel: {} } },
   },
   client: {
     "sampling/": { sampling: {} },
     "elicitation/": { elicitation: { form: {}, url: {} } },
     "roots/": { roots: { listChanged: true } },
+    "tasks/": { tasks: { list: {}, cancel: {} } },
   },
 };
 

@@ -15,9 +15,10 @@ async function attempt(as, operation) {
   try {
     note("returned", { as, value: (await operation()) ?? null });
   } catch (error) {
-    const { code, data } = error instanceof McpError ? error : {}; // if first
-    const { code, data } = error instanceof ProtocolError ? error : {}; // unless first
-    note("raised", { as, message: String(error?.message ?? error), code, data }, error);
+    const { code, data } = error instanceof McpError ? error : {}; // if raised first
+    const { code, data } = error instanceof ProtocolError ? error : {}; // if raised second
+    note("raised", { as, message: String(error?.message ?? error), code, data }, error); // if raised
+    note("raised", { as, message: error.message }); // unless raised
   }
 }
 
@@ -32,7 +33,7 @@ async function handling(method, params, context, body) {
     if (context) context.running = false; // if latest
     busy--; // if puppet
     note("finished", { method, cancelled: context?.ctx.signal.aborted ?? false }); // if first
-    note("finished", { method, cancelled: context?.ctx.mcpReq.signal.aborted ?? false }); // unless first
+    note("finished", { method, cancelled: context?.ctx.mcpReq.signal.aborted ?? false }); // if second
   }
 }
 

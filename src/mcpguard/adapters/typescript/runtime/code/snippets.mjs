@@ -2,17 +2,17 @@
 import { readFileSync } from "node:fs";
 import { Code, namesIn } from "./tree.mjs";
 
-/** The declarations by name. A line that ends in `// if WORD` or `// unless WORD` depends on `flags`. */
+/** The declarations by name. A line that ends in `// if WORDS` or `// unless WORDS` depends on `flags`. */
 export function readSnippets(url, flags = new Set()) {
   const kept = readFileSync(url, "utf8")
     .split(/\r?\n/)
     .flatMap((line) => {
-      const [, text, test, word] = /^(.*) \/\/ (if|unless) (\w+)$/.exec(line) ?? [, line];
-      return !test || flags.has(word) === (test === "if") ? [text] : [];
+      const [, text, test, words] = /^(.*) \/\/ (if|unless) ([\w ]+)$/.exec(line) ?? [, line];
+      return !test || words.split(" ").every((word) => flags.has(word)) === (test === "if") ? [text] : [];
     });
   const snippets = new Map();
   for (const paragraph of kept.join("\n").trim().split("\n\n")) {
-    const name = /^(?:const|let|(?:async )?function) (\w+)/m.exec(paragraph)?.[1];
+    const name = /^(?:const|let|(?:async )?function) \[?(\w+)/m.exec(paragraph)?.[1];
     if (name) snippets.set(name, new Code([paragraph], []));
   }
   return snippets;

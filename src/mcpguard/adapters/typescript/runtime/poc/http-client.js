@@ -23,7 +23,8 @@ function exchange(to, method, body, changed) {
       const events = streamed ? text.split(/\r?\n\r?\n/) : [text];
       text = events.pop();
       for (const event of events) {
-        const field = (name) => event.match(new RegExp(`(?<=^${name}:).*`, "gm"))?.map((one) => one.trim()).join("\n");
+        const lines = event.split(/\r?\n/);
+        const field = (name) => lines.find((line) => line.startsWith(name + ":"))?.replace(/^\w+: ?/, "");
         const [id, retry] = [field("id"), field("retry")]; // if event
         if ((id ?? retry) !== undefined) note("event", { to, id, retry: retry && Number(retry) }); // if event
         if (field("data")) receive(field("data"), to); // if via

@@ -1,7 +1,12 @@
 // The peer on stdio. It writes to `input` and reads `output`, which are the SDK's.
 
 const [input, output] = [new PassThrough(), new PassThrough()];
-createInterface({ input: output }).on("line", (line) => line.trim() && receive(line));
+let unread = "";
+output.setEncoding("utf8").on("data", (chunk) => {
+  const lines = (unread + chunk).split("\n");
+  unread = lines.pop();
+  for (const line of lines) receive(line);
+});
 output.on("end", () => note("closed", true)); // if closed
 // A process exits once it no longer reads its input. // if exits
 for (const event of ["end", "pause"]) input.once(event, () => sleep(100).then(() => output.end())); // if exits

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { answer } from "../answer.mjs";
 import { application } from "../application/application.mjs";
 import { EXPORTED_AS, moduleOf } from "../application/imports.mjs";
+import { lacksCapability } from "../application/instance.mjs";
 import { applicationSnippets, setting } from "../application/setting.mjs";
 import { merge } from "../code/merge.mjs";
 import { print } from "../code/print.mjs";
@@ -36,13 +37,14 @@ function wants() {
   const inContext = (op) => "progress" in op || !["wait", "release", "cancel"].some((word) => word in op);
   const shared = transport === "http" || revision >= "2026-07-28";
   const [fault, control] = runs.map(({ app }) => print([app.tools, app.prompts, app.resources, Object.keys(app.on)]));
+  const asksForCode = mentions("code:", patterns) || mentions("data:", patterns) || needs.refs.length > 0;
   const lists = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"];
   return new Set([
-    ...needs.entries,
+    ...needs.entries.filter((kind) => kind !== "raised" || asksForCode),
     ...needs.words.filter((word) => word === "cancel"),
     ...lists.filter((method) => mentions(method, actions)),
     role === "server" && own.some((op) => (shared ? inContext(op) : "progress" in op)) && "latest",
-    (fault !== control || runs.some(({ app }) => "capabilities" in app)) && "guard",
+    (fault !== control || runs.some(({ app }) => lacksCapability(role, app))) && "guard",
     (needs.refs.includes("connect") || mentions("value:", runs.map((run) => run.condition)) || takesEnds(actions, needs.refs)) && "learned",
   ]);
 }
@@ -72,7 +74,7 @@ const merged = merge(...runs.map(parts));
 const flags = new Set([
   ...wanted,
   ...needs.verbs,
-  generation === 1 && "first",
+  generation === 1 ? "first" : "second",
   big && "big",
   turns && "turns",
   answering && "answering",
