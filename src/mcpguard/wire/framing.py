@@ -80,7 +80,7 @@ def decode(data: bytes, max_depth: int = LIMITS.depth) -> Any:
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from None
     else:
-        if data.count(b"{") + data.count(b"[") <= max_depth or not _deeper(value, max_depth):
+        if data.count(b"{") + data.count(b"[") <= max_depth or not deeper(value, max_depth):
             return value
     raise LimitError(f"JSON nested more than {max_depth} levels deep")
 
@@ -89,7 +89,8 @@ def replace_lone_surrogates(data: bytes) -> bytes:
     return _ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], data)
 
 
-def _deeper(value: Any, limit: int) -> bool:
+def deeper(value: Any, limit: int) -> bool:
+    """Whether objects and arrays nest more than ``limit`` levels."""
     level = [value]
     for _ in range(limit + 1):
         level = [item for item in level if type(item) is dict or type(item) is list]
@@ -118,7 +119,7 @@ def to_event(sender: Role, data: bytes, http: Http | None = None, limits: Limits
 
 
 class Overflow(bytes):
-    """The start of a line that passed the limit. The rest of it is discarded."""
+    """What was kept of a line that passed the limit."""
 
 
 class LineSplitter:
@@ -156,6 +157,44 @@ class LineSplitter:
         data = bytes(self._buffer)
         self._buffer.clear()
         return data
+
+
+class PatientSplitter:
+    """Splits like ``LineSplitter``, but gives a line that is too long when it ends, with its last bytes too.
+
+    A response's id may stand at either end.
+    """
+
+    _KEPT = 4096
+
+    def __init__(self, limit: int = LIMITS.message_bytes) -> None:
+        self._limit = limit
+        self._buffer = bytearray()
+        self._overflowed = False
+
+    def feed(self, data: bytes) -> list[bytes]:
+        lines = data.split(b"\n")
+        rest = lines.pop()
+        if self._buffer or len(data) > self._limit:
+            for index, line in enumerate(lines):
+                self._keep(line)
+                lines[index] = self.rest()
+        if rest:
+            self._keep(rest)
+        return lines
+
+    def rest(self) -> bytes:
+        """Take what follows the last line feed."""
+        line = Overflow(self._buffer) if self._overflowed else bytes(self._buffer)
+        self._buffer.clear()
+        self._overflowed = False
+        return line
+
+    def _keep(self, data: bytes) -> None:
+        self._buffer += data
+        if self._overflowed or len(self._buffer) > self._limit:
+            self._overflowed = True
+            del self._buffer[self._KEPT : -self._KEPT]
 
 
 class SseEvent(Struct, kw_only=True):

@@ -27,6 +27,7 @@ class Pipes:
         self._unsent = bytearray()
         self._full = False
         self._closing = False
+        self._next_read: asyncio.Handle | None = None
         self._output_closed = asyncio.Event()
         os.set_blocking(reading, False)
         os.set_blocking(writing, False)
@@ -50,10 +51,15 @@ class Pipes:
         """Stop reading, or go on."""
         if self._reading < 0:
             return
+        if self._next_read:
+            self._next_read.cancel()
         if paused:
             self._loop.remove_reader(self._reading)
-        else:
+            return
+        try:
             self._loop.add_reader(self._reading, self._read)
+        except PermissionError:  # A file cannot be polled, and is always ready.
+            self._next_read = self._loop.call_soon(self._read_file)
 
     def close_output(self) -> None:
         """Close our writing end, once everything has been sent."""
@@ -67,6 +73,11 @@ class Pipes:
     def close(self) -> None:
         self._drop_input()
         self._drop_output()
+
+    def _read_file(self) -> None:
+        if self._reading >= 0:
+            self._next_read = self._loop.call_soon(self._read_file)
+            self._read()
 
     def _read(self) -> None:
         try:
@@ -119,13 +130,15 @@ class Pipes:
 async def start_piped(
     command: Command, *, inherit_env: bool, stderr: int | None = None
 ) -> tuple[Process, int, int]:
+    return open_piped(command, inherit_env=inherit_env, stderr=stderr)
+
+
+def open_piped(command: Command, *, inherit_env: bool, stderr: int | None = None) -> tuple[Process, int, int]:
     """Start a command. Returns it, the descriptor that reads its output and the one that writes its input."""
     stdin, writing = os.pipe()
     reading, stdout = os.pipe()
     try:
-        process = await Process.start(
-            command, inherit_env=inherit_env, stdin=stdin, stdout=stdout, stderr=stderr
-        )
+        process = Process.open(command, inherit_env=inherit_env, stdin=stdin, stdout=stdout, stderr=stderr)
     except BaseException:
         os.close(reading)
         os.close(writing)

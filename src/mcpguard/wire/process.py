@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -197,7 +197,12 @@ class Process:
             self._poll()
 
     @classmethod
-    async def start(
+    async def start(cls, command: Command, **options: Any) -> Self:
+        """``open``, for those who await it."""
+        return cls.open(command, **options)
+
+    @classmethod
+    def open(
         cls,
         command: Command,
         *,

@@ -1,0 +1,255 @@
+"""One connection's decisions: what passes, what is refused, and what is sent in its place. No I/O."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import UNSET, Struct
+
+from mcpguard.guard import answers, rules
+from mcpguard.guard.answers import Message, is_id
+from mcpguard.guard.journal import Outcome
+from mcpguard.guard.offers import CHANGES, SHOWS, USES, Offers
+from mcpguard.guard.parsing import Parcel
+from mcpguard.guard.settings import Settings
+from mcpguard.model import Role, Transport, other
+from mcpguard.monitor.monitor import Monitor, Verdict
+from mcpguard.monitor.violation import INVALID_PARAMS, Violation
+from mcpguard.spec.revisions import FULL
+from mcpguard.wire.framing import as_text, encode
+from mcpguard.wire.meta import dig
+from mcpguard.wire.transcript import Event, Http
+
+_BATCHING = "2025-03-26"
+"""The one revision that has batches."""
+
+_WITHHOLDING = (rules.DENIED, rules.UNPINNED)
+
+
+class Ruling(Struct, gc=False):
+    """What to do with a message. ``Gate.commit`` makes it count."""
+
+    event: Event
+    verdict: Verdict
+    data: bytes | None
+    """What goes to the receiver, or None if the message is refused."""
+    outcome: Outcome = "passed"
+    objections: Sequence[Violation] = ()
+    reply: Any = None
+    """The answer that a refused request gets."""
+    errors: Sequence[Message] = ()
+    """What the receiver gets in place of refused responses."""
+
+
+class Gate:
+    """``from_start`` promises that it sees all that one client sends, from the first message on."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        name: str,
+        transport: Transport,
+        *,
+        from_start: bool,
+        revision: str | None = None,
+        offers: Offers | None = None,
+    ) -> None:
+        self.settings = settings
+        self.name = name
+        self.offers = offers or Offers(settings)
+        self.monitor = Monitor(
+            settings.spec, revision, from_start=from_start, transport=transport, arguments=True
+        )
+        self.waiting: dict[Role, dict[Any, str | None]] = {"client": {}, "server": {}}
+        """The method of each request that a side has open."""
+        self.room = self._in_flight = settings.policy.limits.in_flight
+        """How many of them it takes."""
+        self._journal = settings.journal
+
+    def judge(
+        self, sender: Role, parcel: Parcel | None, http: Http | None = None, *, binding: bool = True
+    ) -> Ruling:
+        """Rule on a message, or on an HTTP event that carries none. Unless ``binding``, it passes."""
+        if parcel is None:
+            event, parcel = Event(sender=sender, http=http), Parcel(b"")
+        elif parcel.message is UNSET:
+            event = Event(sender=sender, text=as_text(parcel.data), http=http)
+        else:
+            event = Event(sender=sender, message=parcel.message, http=http)
+        found = [rules.broken(rule, sender, detail) for rule, detail in parcel.flaws] if parcel.flaws else []
+        message = shown = parcel.message
+        try:
+            verdict = self.monitor.judge(event)
+            found += verdict.violations
+            for step, _ in verdict.steps:
+                if step.revision is None and step.sound and step.message is not None:
+                    found += self._in_any_revision(sender, step.message, step.method)
+            if type(message) is dict:
+                shown = self._screen(sender, message, found)
+            elif type(message) is list:
+                shown = self._screen_batch(sender, message, found)
+        except Exception as error:  # Whatever goes wrong, a message must not pass unjudged or end the others.
+            verdict = Verdict([], [])
+            found.append(rules.broken(rules.UNJUDGED, sender, f"judging it raised {type(error).__name__}"))
+        ruling = Ruling(event, verdict, parcel.data)
+        if found:
+            self._weigh(ruling, found, parcel, shown, binding and self.settings.enforce)
+        return ruling
+
+    def commit(self, ruling: Ruling) -> None:
+        """The ruling has been carried out, or is about to be."""
+        event = ruling.event
+        if ruling.data is None:
+            self.monitor.refuse(ruling.verdict)
+        else:
+            self.monitor.accept(ruling.verdict)
+            message = event.message
+            if type(message) is dict:
+                self._track(event.sender, message)
+            elif type(message) is list:
+                for member in message:
+                    if type(member) is dict:
+                        self._track(event.sender, member)
+        if ruling.objections or self._journal.logging:
+            self._report(ruling)
+
+    def note(self, sender: Role, message: Any) -> None:
+        """Take in a message that the guard sent in a side's name, or that answers one."""
+        event = Event(sender=sender, message=message)
+        self.monitor.note(event)
+        self._journal.record(event, self.name, "own")
+
+    def recall(self, name: str, request: Message) -> None:
+        """Show the monitor a tool that was listed in another exchange."""
+        if (tool := self.offers.definition(name)) is not None:
+            own = {"jsonrpc": "2.0", "id": "mcpguard-recall"}
+            self.note("client", own | {"method": "tools/list", "params": answers.params_like(request)})
+            self.note("server", own | {"result": {"tools": [tool]}})
+
+    def fail(self, caller: Role, id: Any, cause: str) -> Message:
+        """The error for a request whose answer will never come."""
+        self.waiting[caller].pop(id, None)
+        message = answers.failure(id, cause)
+        self.note(other(caller), message)
+        return message
+
+    def closed(self, sender: Role) -> None:
+        self._journal.record(Event(sender=sender, closed=True), self.name)
+
+    def _in_any_revision(self, sender: Role, message: Any, method: str | None) -> list[Violation]:
+        """Naming a revision that is not at hand must not escape the schema, so one that is has to fit."""
+        spec = self.settings.spec
+        asker, answered = (sender, None) if "method" in message else (other(sender), method)
+        schemas = [spec.schema(revision) for revision in FULL if revision in spec.revisions]
+        faults = [
+            [problem for problem in schema.problems(message, sender, answered) if not problem.excused]
+            for schema in schemas
+            if method in schema.methods(asker)
+        ]
+        return [
+            Violation(each.rule, sender, None, "medium", each.detail, each.constraint, code=INVALID_PARAMS)
+            for each in min(faults, key=len, default=[])
+        ]
+
+    def _screen(self, sender: Role, message: Message, found: list[Violation]) -> Message:
+        """Hold a message to the limits, the policy and the lock. Returns what may be shown of it."""
+        if "method" in message:
+            method = message["method"]
+            if "id" in message and len(self.waiting[sender]) >= self.room:
+                detail = f"{self._in_flight:,} requests are in flight already"
+                found.append(rules.broken(rules.IN_FLIGHT, sender, detail))
+            restricted = self.offers.restricted and sender == "client" and type(method) is str
+            if restricted and method in USES and (objection := self.offers.objection(USES[method], message)):
+                found.insert(0, objection)
+        if sender == "server" and type(message.get("result")) is dict:
+            id = message.get("id")
+            kinds = SHOWS.get(self.waiting["client"].get(id) if is_id(id) else None)
+            if kinds:
+                result = dict(message["result"])
+                if withheld := [each for kind in kinds for each in self.offers.review(result, kind)]:
+                    found += withheld
+                    return {**message, "result": result}
+        return message
+
+    def _screen_batch(self, sender: Role, batch: list[Any], found: list[Violation]) -> list[Any]:
+        asked = len(answers.requests_in(batch))
+        if asked and len(self.waiting[sender]) + asked > self.room:
+            found.append(
+                rules.broken(rules.IN_FLIGHT, sender, f"over {self._in_flight:,} requests in flight")
+            )
+        return [self._screen(sender, each, found) if type(each) is dict else each for each in batch]
+
+    def _weigh(
+        self, ruling: Ruling, found: list[Violation], parcel: Parcel, shown: Any, enforce: bool
+    ) -> None:
+        mandatory = [each for each in found if each.mandatory]
+        standing = [each for each in mandatory if not self.settings.policy.waives(each)]
+        faults = [each for each in standing if each.rule not in _WITHHOLDING or each.role == "client"]
+        ruling.objections = faults or standing or mandatory
+        if not standing:
+            ruling.outcome = "waived" if mandatory else "passed"
+        elif not enforce and all(each.rule != rules.TOO_LARGE for each in faults):
+            ruling.outcome = "observed"
+        elif not faults:
+            ruling.outcome, ruling.data = "trimmed", encode(shown)
+        else:
+            ruling.outcome, ruling.data = "refused", None
+            self._stand_in(ruling, parcel.outline())
+
+    def _stand_in(self, ruling: Ruling, message: Any) -> None:
+        """Find who would wait for ever if a refused message simply vanished."""
+        sender, objections = ruling.event.sender, ruling.objections
+        members = [each for each in (message if type(message) is list else [message]) if type(each) is dict]
+        requests = [each for each in members if "method" in each and "id" in each]
+        responses = [
+            each for each in members if "method" not in each and ("result" in each or "error" in each)
+        ]
+        callers = [
+            id for id in dict.fromkeys(answers.responses_in(message)) if id in self.waiting[other(sender)]
+        ]
+        meant = ruling.verdict.answers
+        if not callers and meant in self.waiting[other(sender)]:
+            callers = [meant]
+        ruling.errors = [answers.replacement(id, objections) for id in callers]
+        if type(message) is not list and requests:
+            ruling.reply = answers.refusal(message, objections)
+        elif requests and self.monitor.revision == _BATCHING:
+            ruling.reply = [answers.refusal(each, objections) for each in requests]
+        elif sender == "client" and not (callers or responses) and type(dig(message, "method")) is not str:
+            ruling.reply = answers.refusal(message if type(message) is dict else {}, objections)
+
+    def _track(self, sender: Role, message: Message) -> None:
+        id = message.get("id")
+        if "method" not in message:
+            if type(id) is int or type(id) is str:
+                self.waiting["server" if sender == "client" else "client"].pop(id, None)
+        elif type(method := message["method"]) is not str:
+            return
+        elif type(id) is int or type(id) is str:
+            waiting = self.waiting[sender]
+            # Two requests with one id leave it open which of them a result answers.
+            waiting[id] = None if id in waiting else method[:100]
+            if len(waiting) > 2 * self._in_flight:  # Only observing lets it get that far.
+                del waiting[next(iter(waiting))]
+        elif method == "notifications/cancelled":
+            if is_id(cancelled := dig(message, "params", "requestId")):
+                # A server ends a subscription by cancelling the client's request.
+                ends = self.waiting["client"].get(cancelled) == "subscriptions/listen"
+                self.waiting["client" if ends else sender].pop(cancelled, None)
+        elif sender == "server" and method in CHANGES:
+            self.offers.changed(CHANGES[method])
+
+    def _report(self, ruling: Ruling) -> None:
+        event, objections = ruling.event, ruling.objections
+        sender = event.sender
+        self._journal.record(event, self.name, ruling.outcome, objections)
+        for each in ruling.errors:
+            self.waiting[other(sender)].pop(each["id"], None)
+            self._journal.record(Event(sender=sender, message=each), self.name, "own")
+        if ruling.reply is not None:
+            self._journal.record(Event(sender=other(sender), message=ruling.reply), self.name, "own")
+        if ruling.outcome in ("refused", "observed"):
+            first = objections[0]
+            if first.rule not in _WITHHOLDING or sender == "client":
+                action = "refused" if ruling.outcome == "refused" else "let pass"
+                notice = f"{action} a message from the {sender}: {answers.describe(first)}"
+                self._journal.tell((first.rule, sender, first.constraint), notice)

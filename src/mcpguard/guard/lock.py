@@ -1,0 +1,184 @@
+"""The lock file: the text of what a server offered when it was pinned, each part with its hash."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from mcpguard.errors import UsageError
+from mcpguard.guard.files import read_text, write_atomically
+from mcpguard.text import printable, shorten
+
+VERSION = 1
+MAX_BYTES = 64 << 20
+
+Kind = Literal["tools", "prompts", "instructions"]
+KINDS: tuple[Kind, ...] = ("instructions", "tools", "prompts")
+
+_SAFE_INTEGER = 2**53 - 1
+_MAX_DIFF_LINES = 200
+_ordered = msgspec.json.Encoder(order="sorted").encode
+
+
+class _Pin(Struct, forbid_unknown_fields=True):
+    sha256: str
+    definition: dict[str, Any] | str
+
+
+class _File(Struct, kw_only=True, forbid_unknown_fields=True):
+    lock_version: int
+    server: str = ""
+    instructions: list[_Pin] = []
+    tools: list[_Pin] = []
+    prompts: list[_Pin] = []
+
+
+def digest(definition: Any) -> str:
+    """The SHA-256 of the canonical form that RFC 8785 gives a JSON value."""
+    import rfc8785
+
+    try:
+        text = rfc8785.dumps(definition)
+    except rfc8785.IntegerDomainError:
+        text = rfc8785.dumps(_with_doubles(definition))
+    return hashlib.sha256(text).hexdigest()
+
+
+def _with_doubles(value: Any) -> Any:
+    """RFC 8785 reads every number as a double. One too large even for that is hashed as its digits."""
+    if type(value) is dict:
+        return {key: _with_doubles(inner) for key, inner in value.items()}
+    if type(value) is list:
+        return [_with_doubles(inner) for inner in value]
+    if type(value) is int and abs(value) > _SAFE_INTEGER:
+        return float(value) if value.bit_length() < 1000 else str(value)
+    return value
+
+
+def name_of(definition: Any) -> str:
+    """Instructions have the empty name, as has whatever lacks a proper one."""
+    name = definition.get("name") if type(definition) is dict else None
+    return name if type(name) is str else ""
+
+
+def label(kind: Kind, name: str) -> str:
+    return "the instructions" if kind == "instructions" else f"the {kind[:-1]} {shorten(name, 80)!r}"
+
+
+class Lock:
+    """A name has several definitions when the server words it differently in each protocol generation."""
+
+    def __init__(self, server: str = "") -> None:
+        self.server = server
+        self._pins: dict[tuple[Kind, str], dict[str, Any]] = {}
+        self._texts: set[tuple[Kind, bytes]] = set()
+
+    def add(self, kind: Kind, definition: Any) -> str:
+        """Returns the definition's hash."""
+        sha256 = digest(definition)
+        self._pins.setdefault((kind, name_of(definition)), {})[sha256] = definition
+        self._texts.add((kind, _ordered(definition)))
+        return sha256
+
+    def names(self, kind: Kind) -> list[str]:
+        return sorted(name for each, name in self._pins if each == kind)
+
+    def has(self, kind: Kind, name: Any) -> bool:
+        return type(name) is str and (kind, name) in self._pins
+
+    def holds(self, kind: Kind, definition: Any) -> bool:
+        """Whether exactly this was pinned."""
+        if (kind, _ordered(definition)) in self._texts:
+            return True
+        pinned = self._pins.get((kind, name_of(definition)))
+        return pinned is not None and digest(definition) in pinned
+
+    def difference(self, kind: Kind, definition: Any) -> str:
+        """How a definition that the lock does not hold differs from the nearest one that it does."""
+        name = name_of(definition)
+        pinned = self._pins.get((kind, name), {})
+        lines = min((_diff(old, definition) for old in pinned.values()), key=len, default=None)
+        heading = f"{'new' if lines is None else 'changed'}: {label(kind, name)}"
+        return "\n".join([heading, *(lines or _diff(None, definition))])
+
+    def changes(self, newer: "Lock") -> Iterator[str]:
+        for kind in KINDS:
+            for name in sorted({*self.names(kind), *newer.names(kind)}):
+                definitions = newer._pins.get((kind, name), {}).values()
+                if not definitions:
+                    yield f"removed: {label(kind, name)}"
+                unknown = (each for each in definitions if not self.holds(kind, each))
+                yield from dict.fromkeys(self.difference(kind, each) for each in unknown)
+
+    def write(self, path: Path) -> None:
+        document: dict[str, Any] = {"lock_version": VERSION, "server": self.server}
+        for kind in KINDS:
+            document[kind] = [
+                {"sha256": sha256, "definition": json.loads(_ordered(definition))}
+                for name in self.names(kind)
+                for sha256, definition in sorted(self._pins[kind, name].items())
+            ]
+        text = json.dumps(document, indent=2, ensure_ascii=False)
+        write_atomically(path, ("\n".join(map(_visible, text.split("\n"))) + "\n").encode())
+
+
+def _visible(line: str) -> str:
+    """A line of JSON with invisible characters as escapes, so that whoever reviews the file sees them."""
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in line)
+
+
+def _lines(value: Any, path: str = "") -> Iterator[str]:
+    """A value as one line for each leaf, and for each line of a text."""
+    if value and type(value) is dict:
+        for key in sorted(value):
+            yield from _lines(value[key], f"{path}.{key}" if path else key)
+    elif type(value) is list and any(type(item) in (dict, list) for item in value):
+        for index, item in enumerate(value):
+            yield from _lines(item, f"{path}[{index}]")
+    else:
+        texts = value.split("\n") if type(value) is str else [value]
+        yield from (f"{path or 'text'}: {json.dumps(text, ensure_ascii=False)}" for text in texts)
+
+
+def _diff(old: Any, new: Any) -> list[str]:
+    import difflib
+
+    before, after = [] if old is None else list(_lines(old)), list(_lines(new))
+    lines = []
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, before, after).get_opcodes():
+        if tag != "equal":
+            lines += [f"  - {line}" for line in before[i:j]] + [f"  + {line}" for line in after[k:m]]
+    if len(lines) > _MAX_DIFF_LINES:
+        lines[_MAX_DIFF_LINES:] = [f"  and {len(lines) - _MAX_DIFF_LINES:,} more lines"]
+    return [printable(line) for line in lines]
+
+
+def load_lock(path: Path) -> Lock:
+    text = read_text(path, "the lock file", MAX_BYTES)
+    try:
+        document = msgspec.json.decode(text)
+        if type(document) is not dict or "lock_version" not in document:
+            raise ValueError("it has no lock_version")
+        if (version := document["lock_version"]) != VERSION:
+            shown = shorten(repr(version), 20)
+            raise UsageError(f"{path} has lock_version {shown}, and this MCPGuard reads version {VERSION}")
+        return _verified(msgspec.convert(document, _File))
+    except (ValueError, RecursionError) as error:
+        cause = str(error) if text.strip() else "it is empty"
+        raise UsageError(f"{path} is not a lock file as `mcpguard pin` writes it: {cause}") from error
+
+
+def _verified(file: _File) -> Lock:
+    """A text that differs from its hash would mislead whoever reviews the file."""
+    lock = Lock(file.server)
+    for kind in KINDS:
+        for pin in getattr(file, kind):
+            if lock.add(kind, pin.definition) != pin.sha256.lower():
+                raise ValueError(f"the hash of {label(kind, name_of(pin.definition))} does not fit its text")
+    return lock

@@ -1,0 +1,94 @@
+"""Asking the server for its list, before a call that no recent listing vouches for."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from mcpguard.guard import rules
+from mcpguard.guard.answers import Message, params_like
+from mcpguard.guard.gate import Gate
+from mcpguard.guard.lock import Kind, name_of
+from mcpguard.guard.offers import USES
+from mcpguard.guard.parsing import Parcel
+from mcpguard.wire.meta import dig
+
+SECONDS = 30
+MAX_PAGES = 1000
+_ATTEMPTS = 3
+
+Ask = Callable[[Message], Awaitable[Message | None]]
+"""Sends a request of the guard's own, and gives the response if a readable one comes."""
+
+Use = tuple[Kind, str, Message]
+"""A tool or prompt, and the request that uses it."""
+
+
+def uses(message: Any) -> list[Use]:
+    return [
+        (USES[each["method"]], name, each)
+        for each in (message if type(message) is list else [message])
+        if type(each) is dict
+        and type(each.get("method")) is str
+        and each["method"] in USES
+        and type(name := dig(each, "params", "name")) is str
+    ]
+
+
+def doubts(gate: Gate, message: Any, *, wanted: bool = False) -> list[Use]:
+    """What has to be looked up before a client's message is judged. ``wanted`` asks for any tool."""
+    settings = gate.settings
+    locked = settings.enforce and settings.lock is not None
+    if not (locked or wanted or settings.policy.tools.look_up):
+        return []
+    return [
+        use for use in uses(message) if (locked or use[0] == "tools") and gate.offers.is_doubtful(*use[:2])
+    ]
+
+
+async def look_up(gate: Gate, doubtful: list[Use], ask: Ask) -> None:
+    """What cannot be found, in time or at all, counts as not listed."""
+    for kind, name, request in doubtful:
+        found = False
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(SECONDS):
+                for _ in range(_ATTEMPTS):
+                    changes = gate.offers.changes
+                    found = await _find(gate, kind, name, request, ask)
+                    if gate.offers.changes == changes:
+                        break
+                    found = False
+        if not found:
+            gate.offers.forget(kind, name)
+
+
+async def _find(gate: Gate, kind: Kind, name: str, use: Message, ask: Ask) -> bool:
+    params = params_like(use)
+    for _ in range(MAX_PAGES):
+        request = {
+            "jsonrpc": "2.0",
+            "id": f"mcpguard-{os.urandom(8).hex()}",
+            "method": f"{kind}/list",
+            "params": params,
+        }
+        gate.note("client", request)
+        if (response := await ask(request)) is None:
+            return False
+        gate.note("server", response)
+        if type(listed := dig(response, "result", kind)) is not list:
+            return False
+        gate.offers.review({kind: listed}, kind)
+        if name in map(name_of, listed):
+            return True
+        if type(cursor := dig(response, "result", "nextCursor")) is not str:
+            return False
+        params = {**params, "cursor": cursor}
+    return False
+
+
+def readable(gate: Gate, parcel: Parcel) -> Message | None:
+    """The response to a request of the guard's, if it can be read in one way only."""
+    flaws = (rules.broken(rule, "server", detail) for rule, detail in parcel.flaws)
+    sound = type(parcel.message) is dict and all(map(gate.settings.policy.waives, flaws))
+    return parcel.message if sound else None

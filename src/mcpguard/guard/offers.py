@@ -1,0 +1,152 @@
+"""What a server offers one client, held to the policy and the lock. No I/O."""
+
+from time import monotonic
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from mcpguard.guard import rules
+from mcpguard.guard.lock import Kind, label, name_of
+from mcpguard.guard.settings import Settings
+from mcpguard.monitor.violation import Violation
+from mcpguard.wire.meta import dig
+
+USES: dict[Any, Kind] = {"tools/call": "tools", "prompts/get": "prompts"}
+CHANGES: dict[Any, Kind] = {
+    "notifications/tools/list_changed": "tools",
+    "notifications/prompts/list_changed": "prompts",
+}
+SHOWS: dict[Any, tuple[Kind, ...]] = {
+    "tools/list": ("tools",),
+    "prompts/list": ("prompts",),
+    "initialize": ("instructions",),
+    "server/discover": ("instructions",),
+    None: ("tools", "prompts", "instructions"),
+}
+"""What a result offers, by its request's method. One of an unknown request may be any of them."""
+
+MAX_BYTES = 16 << 20
+"""Of definitions that are remembered for one client. Beyond it they are forgotten, and asked for again."""
+
+_encode = msgspec.json.Encoder().encode
+
+
+class _Seen(Struct, gc=False):
+    text: bytes
+    pinned: bool
+    at: float
+
+
+class Offers:
+    def __init__(self, settings: Settings) -> None:
+        self._tools = settings.policy.tools
+        self._lock = settings.lock
+        self._settings = settings
+        self._seen: dict[Kind, dict[str, _Seen]] = {"tools": {}, "prompts": {}}
+        self._bytes = 0
+        self.changes = 0
+        """How often the server has said that a list changed."""
+        self.restricted = self._lock is not None or self._tools.restricted
+
+    def definition(self, name: Any) -> Any:
+        """A tool as it was last listed, or None."""
+        seen = self._seen["tools"].get(name) if type(name) is str else None
+        return seen and msgspec.json.decode(seen.text)
+
+    def changed(self, kind: Kind) -> None:
+        self.changes += 1
+        self._clear(kind)
+
+    def forget(self, kind: Kind, name: str) -> None:
+        if seen := self._seen[kind].pop(name, None):
+            self._bytes -= len(seen.text) + 100
+
+    def _clear(self, kind: Kind) -> None:
+        self._bytes -= sum(len(seen.text) + 100 for seen in self._seen[kind].values())
+        self._seen[kind].clear()
+
+    def is_stale(self, kind: Kind, name: Any) -> bool:
+        """Whether it was listed, but too long ago."""
+        seen = self._seen[kind].get(name) if type(name) is str else None
+        return seen is not None and monotonic() - seen.at >= self._tools.recheck_seconds
+
+    def is_doubtful(self, kind: Kind, name: Any) -> bool:
+        """Whether only a new listing can tell if it may be used, and how."""
+        if type(name) is not str or self._barred(kind, name):
+            return False
+        return name not in self._seen[kind] or self.is_stale(kind, name)
+
+    def objection(self, kind: Kind, request: dict[str, Any]) -> Violation | None:
+        """Why a tool may not be called, or a prompt fetched."""
+        name = dig(request, "params", "name")
+        if barred := self._barred(kind, name):
+            return barred
+        if self._lock is None:
+            return None
+        seen = self._seen[kind].get(name)
+        if seen is not None and not seen.pinned:
+            return rules.broken(
+                rules.UNPINNED, "client", f"{label(kind, name)} has changed since it was pinned"
+            )
+        if seen is None and self._settings.enforce:
+            detail = f"{label(kind, name)} cannot be compared with the lock, as the server does not list it"
+            return rules.broken(rules.UNPINNED, "client", detail)
+        return None
+
+    def review(self, result: dict[str, Any], kind: Kind) -> list[Violation]:
+        """Take in what a result offers. Whatever has to be withheld is removed from it, with a violation."""
+        offered = result.get(kind)
+        if not offered:
+            return []
+        if kind == "instructions" or type(offered) is not list:
+            if self._lock is None or self._is_pinned(kind, offered):
+                return []
+            del result[kind]
+            return [rules.broken(rules.UNPINNED, "server", f"the {kind} differ from the lock")]
+        changed = {name_of(each) for each in offered if not self._is_pinned(kind, each)}
+        self._remember(kind, offered, changed)
+        if not self.restricted:
+            return []
+        kept, withheld = [], []
+        for each in offered:
+            name = name_of(each)
+            if kind == "tools" and not self._tools.permits(name):
+                withheld.append(
+                    rules.broken(rules.DENIED, "server", f"the policy denies {label(kind, name)}")
+                )
+            elif name in changed:
+                withheld.append(
+                    rules.broken(rules.UNPINNED, "server", f"{label(kind, name)} is not as pinned")
+                )
+            else:
+                kept.append(each)
+        result[kind] = kept
+        return withheld
+
+    def _barred(self, kind: Kind, name: Any) -> Violation | None:
+        if kind == "tools" and not self._tools.permits(name):
+            return rules.broken(rules.DENIED, "client", f"the policy denies {label(kind, str(name))}")
+        if self._lock is not None and not self._lock.has(kind, name):
+            return rules.broken(rules.UNPINNED, "client", f"{label(kind, str(name))} is not in the lock")
+        return None
+
+    def _is_pinned(self, kind: Kind, definition: Any) -> bool:
+        if self._lock is None or self._lock.holds(kind, definition):
+            return True
+        journal = self._settings.journal
+        if journal.is_news((kind, hash(_encode(definition)))):
+            action = "withheld" if self._settings.enforce else "would withhold"
+            journal.say(f"{action}, as it is {self._lock.difference(kind, definition)}")
+        return False
+
+    def _remember(self, kind: Kind, offered: list[Any], changed: set[str]) -> None:
+        if self._bytes > MAX_BYTES:
+            self._clear(kind)
+        table, now = self._seen[kind], monotonic()
+        for each in offered:
+            name = name_of(each)
+            if self._lock.has(kind, name) if self._lock else kind == "tools":
+                old, pinned = table.get(name), name not in changed
+                new = table[name] = _Seen(_encode(each) if pinned else b"null", pinned, now)
+                self._bytes += len(new.text) - (len(old.text) if old else -100)

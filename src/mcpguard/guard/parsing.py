@@ -1,0 +1,153 @@
+"""Bytes to a message, noticing whatever two JSON parsers could read differently. No I/O."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct
+
+from mcpguard.guard import rules
+from mcpguard.guard.policy import Limits
+from mcpguard.monitor.violation import show
+from mcpguard.wire.framing import BOM, Overflow, deeper, replace_lone_surrogates
+
+_decode = msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
+
+_ENVELOPE = frozenset({"jsonrpc", "id", "method", "params", "result", "error"})
+_ROUTING = frozenset({"name", "arguments", "_meta"})
+_OFFERS = frozenset({"tools", "prompts", "instructions"})
+
+_SCANNED = 1 << 16
+_TOKEN = rb'(?s)"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]'
+_ID = rb'\s*+(-?\d{1,20}+(?![.\deE])|"(?:[^"\\]|\\.){0,200}+")'
+_LAST_ID = rb'[,{]\s*+"id"\s*+:' + _ID + rb'\s*+(?:,\s*+"jsonrpc"\s*+:\s*+"2.0"\s*+)?\}\s*+\Z'
+
+
+class Parcel(Struct, gc=False):
+    """What a peer sent where a message belongs."""
+
+    data: bytes
+    message: Any = UNSET
+    """``UNSET`` when it cannot be read."""
+    flaws: tuple[tuple[str, str], ...] = ()
+    """The guard's rules that it breaks, each with the detail."""
+
+    def outline(self) -> Any:
+        """The message, or what can be salvaged of it."""
+        return _salvage(self.data) if self.message is UNSET else self.message
+
+
+def parse(data: bytes, limits: Limits) -> Parcel:
+    if type(data) is Overflow or len(data) > limits.message_bytes:
+        return oversize(data, limits)
+    flaws: tuple[tuple[str, str], ...] = ()
+    try:
+        try:
+            message = _decode(data)
+        except msgspec.DecodeError:
+            message = _decode(replace_lone_surrogates(data))
+            flaws = ((rules.UNPAIRED_SURROGATE, "a string holds half of a surrogate pair"),)
+        if len(data) > 2 * limits.depth and _too_deep(data, message, limits.depth):
+            raise RecursionError
+        written = _encode(message)
+        # A key that was lost takes its colon along, unless an escaped colon makes up for it.
+        if written != data and (written.count(b":") != data.count(b":") or b"\\u003" in data):
+            flaws += _duplicates(data)
+    except RecursionError:
+        return _unreadable(data, rules.TOO_DEEP, f"the JSON nests more than {limits.depth} levels deep")
+    except ValueError as error:
+        try:
+            data.decode()
+        except UnicodeDecodeError as cause:
+            return _unreadable(data, rules.INVALID_UTF8, f"byte {cause.start} is not UTF-8")
+        return _unreadable(data, rules.NOT_JSON, str(error))
+    for member in message if type(message) is list else (message,):
+        if type(member) is dict and (key := _miscased(member)):
+            flaws += ((rules.KEY_CASE, f"a parser that ignores case would take {show(key)} for another key"),)
+            break
+    return Parcel(data, message, flaws)
+
+
+def parse_line(line: bytes, limits: Limits) -> Parcel:
+    """``parse`` for a line of the stdio transport, where some readers end a line at a carriage return."""
+    parcel = parse(line, limits)
+    if b"\r" in line and b"\r" in line.strip():
+        parcel.flaws += ((rules.CARRIAGE_RETURN, "a carriage return stands inside the line"),)
+    return parcel
+
+
+def one_line(data: bytes) -> bytes:
+    """A message from HTTP, for the stdio transport. In JSON a line break can only be white space."""
+    return data.strip().replace(b"\r", b" ").replace(b"\n", b" ") if b"\n" in data or b"\r" in data else data
+
+
+def oversize(data: bytes, limits: Limits) -> Parcel:
+    """``data`` is what was kept of a message."""
+    return _unreadable(data, rules.TOO_LARGE, f"the message is over {limits.message_bytes:,} bytes")
+
+
+def _unreadable(data: bytes, rule: str, detail: str) -> Parcel:
+    return Parcel(data, UNSET, ((rule, detail),))
+
+
+def _too_deep(data: bytes, message: Any, limit: int) -> bool:
+    return (len(data) > _SCANNED or data.count(b"{") + data.count(b"[") > limit) and deeper(message, limit)
+
+
+def _duplicates(data: bytes) -> tuple[tuple[str, str], ...]:
+    found: list[str] = []
+
+    def look(pairs: list[tuple[str, Any]]) -> None:
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                found.append(key)
+            seen.add(key)
+
+    json.loads(data.decode(), object_pairs_hook=look, parse_int=str)
+    return ((rules.DUPLICATE_KEY, f"an object has the key {show(found[0])} twice"),) if found else ()
+
+
+def _miscased(message: dict[str, Any]) -> str | None:
+    """A key that differs only in case from one that decides where a message goes, or what it offers."""
+    if not message.keys() <= _ENVELOPE and (key := _variant(message, _ENVELOPE)):
+        return key
+    if "result" in message:
+        return _variant(message["result"], _OFFERS)
+    if message.get("method") in ("tools/call", "prompts/get"):
+        return _variant(message.get("params"), _ROUTING)
+    return None
+
+
+def _variant(holder: Any, names: frozenset[str]) -> str | None:
+    if type(holder) is dict:
+        for key in holder:
+            if key not in names and key.casefold() in names:
+                return key  # type: ignore[no-any-return]
+    return None
+
+
+def _salvage(data: bytes) -> dict[str, Any]:
+    """The outline of a message that cannot be read: its id, and whether it asks or answers."""
+    head = data[:_SCANNED].removeprefix(BOM).lstrip()
+    if not head.startswith(b"{"):
+        return {}
+    outline: dict[str, Any] = {}
+    depth, spelled = 0, None
+    for token in re.finditer(_TOKEN, head):
+        if token[0] in (b"{", b"[", b"}", b"]"):
+            depth += 1 if token[0] in b"{[" else -1
+        elif depth == 1 and token[1]:
+            key = token[0].rstrip(b": \t\r\n")[1:-1].decode(errors="replace")
+            if key == "id":
+                spelled = spelled or re.compile(_ID).match(head, token.end())
+            elif key in ("method", "result", "error"):
+                outline[key] = None
+    if spelled := spelled or re.search(_LAST_ID, data[-512:]):
+        try:
+            outline["id"] = _decode(spelled[1])
+        except ValueError:
+            return outline
+    return outline

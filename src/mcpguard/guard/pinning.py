@@ -1,0 +1,60 @@
+"""Asking a server what it offers, for the lock file."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mcpguard.guard.lock import Kind, Lock
+from mcpguard.monitor.violation import METHOD_NOT_FOUND
+from mcpguard.spec.revisions import LEGACY, is_stateless
+from mcpguard.wire.client import RpcError, Server, ServerError, connect
+from mcpguard.wire.process import Command
+
+_CAPABILITIES: dict[str, Any] = {
+    "roots": {"listChanged": True},
+    "sampling": {"tools": {}},
+    "elicitation": {"form": {}, "url": {}},
+    "tasks": {"requests": {"sampling": {"createMessage": {}}, "elicitation": {"create": {}}}},
+}
+"""Servers keep some tools from a client that could not serve them."""
+
+_LISTED: tuple[Kind, ...] = ("tools", "prompts")
+
+
+async def take_lock(
+    target: str | Command, headers: Mapping[str, str], revisions: Sequence[str], timeout: float
+) -> Lock:
+    """What the server offers in the given revisions, or else in each generation that it speaks."""
+    lock = Lock()
+    wanted: list[str | None] = [*revisions] or [None]
+    for revision in wanted:
+        connected = False
+        try:
+            async with connect(
+                target, headers=headers, timeout=timeout, revision=revision, capabilities=_CAPABILITIES
+            ) as server:
+                connected = True
+                await _record(server, lock)
+                if revision is None and is_stateless(server.revision):
+                    wanted.append(LEGACY)
+        except ServerError:
+            if connected or revisions or revision is None:
+                raise
+    return lock
+
+
+async def _record(server: Server, lock: Lock) -> None:
+    lock.server = lock.server or str(server.server_info.get("name", ""))
+    if server.instructions:
+        lock.add("instructions", server.instructions)
+    for kind in _LISTED:
+        if kind not in server.capabilities:
+            continue
+        try:
+            definitions = await server.list_all(f"{kind}/list")
+        except RpcError as error:
+            if error.code == METHOD_NOT_FOUND:
+                continue
+            raise
+        for definition in definitions:
+            if type(definition) is dict:
+                lock.add(kind, definition)

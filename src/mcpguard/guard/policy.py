@@ -1,0 +1,123 @@
+"""The policy file: waivers, allowed tools, limits and allowed origins."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from mcpguard.errors import UsageError
+from mcpguard.guard import rules
+from mcpguard.guard.files import read_text
+from mcpguard.model import Role
+from mcpguard.monitor.violation import Violation
+
+VERSION = 1
+MAX_BYTES = 1 << 20
+
+Positive = Annotated[int, Meta(gt=0)]
+
+
+class Waiver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    rule: str
+    reason: str
+    sender: Role | None = field(name="from", default=None)
+    path: str | None = None
+    """Narrows a ``schema.*`` rule to one place, such as ``ListToolsResult.nextCursor``."""
+
+    def __post_init__(self) -> None:
+        if not self.reason.strip():
+            raise ValueError("`reason` is empty")
+        if self.path is not None and not self.rule.startswith("schema."):
+            raise ValueError("only a schema.* rule takes `path`")
+
+    def covers(self, violation: Violation) -> bool:
+        place = violation.constraint and violation.constraint.path
+        return (
+            self.rule == violation.rule
+            and self.sender in (None, violation.role)
+            and self.path in (None, place)
+        )
+
+
+class Tools(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    allow: tuple[str, ...] | None = None
+    deny: tuple[str, ...] = ()
+    look_up: bool = False
+    """Ask the server for a tool's definition when the client calls one that it has not listed."""
+    recheck_seconds: Annotated[float, Meta(ge=0)] = 60
+    """How long a listing vouches for a call."""
+
+    @property
+    def restricted(self) -> bool:
+        return self.allow is not None or bool(self.deny)
+
+    def permits(self, name: Any) -> bool:
+        if type(name) is not str:
+            return not self.restricted
+        # Some servers are lax about case and padding, so a denial is too.
+        if any(fnmatchcase(name.strip().casefold(), pattern.casefold()) for pattern in self.deny):
+            return False
+        return self.allow is None or any(fnmatchcase(name, pattern) for pattern in self.allow)
+
+
+class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    message_bytes: Positive = 64 << 20
+    depth: Annotated[int, Meta(gt=0, le=250)] = 128
+    in_flight: Positive = 1000
+    sessions: Positive | None = None
+    """By default 1,000 in front of a URL, and 100 in front of a command, where each is a process."""
+    idle_seconds: Annotated[float, Meta(gt=0)] = 1800
+
+
+class Listen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    origins: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for origin in self.origins:
+            if "://" not in origin or "*" in origin or origin.rstrip("/").count("/") != 2:
+                raise ValueError(f"{origin!r} is no origin, such as https://app.example.com")
+
+
+class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    version: int = VERSION
+    waivers: tuple[Waiver, ...] = field(name="waiver", default=())
+    tools: Tools = Tools()
+    limits: Limits = Limits()
+    listen: Listen = Listen()
+
+    def waives(self, violation: Violation) -> bool:
+        return any(waiver.covers(violation) for waiver in self.waivers)
+
+
+def load_policy(path: Path) -> Policy:
+    import tomllib
+
+    text = read_text(path, "the policy", MAX_BYTES)
+    try:
+        document = tomllib.loads(text if "\n" in text.rstrip() else text.replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid TOML: {error}") from error
+    if (version := document.get("version", VERSION)) != VERSION:
+        raise UsageError(f"{path} has version {version!r}, and this MCPGuard reads version {VERSION}")
+    try:
+        policy = msgspec.convert(document, Policy)
+        for waiver in policy.waivers:
+            _check_rule(waiver.rule)
+    except (msgspec.ValidationError, UsageError) as error:
+        raise UsageError(f"{path}: {str(error).replace('`$.', '`')}") from error
+    return policy
+
+
+def _check_rule(rule: str) -> None:
+    """A misspelled waiver would waive nothing, and go unnoticed."""
+    from mcpguard.monitor.registry import CHECKS
+    from mcpguard.spec import ledger
+    from mcpguard.spec.ledger.schema_rules import SCHEMA_RULES
+
+    if rule.startswith("guard.") and rule not in rules.WAIVABLE:
+        raise UsageError(f"{rule} cannot be waived; of the guard's rules, {', '.join(rules.WAIVABLE)} can")
+    if rule not in (*rules.WAIVABLE, *SCHEMA_RULES, *(check.rule for check in CHECKS)):
+        ledger.rule(rule)

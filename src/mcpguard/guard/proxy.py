@@ -1,0 +1,138 @@
+"""``--listen``: takes HTTP requests, and finds the client that each belongs to."""
+
+import itertools
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from mcpguard.guard import answers, rules
+from mcpguard.guard.clients import Client, Clients, Remote, fingerprint
+from mcpguard.guard.exchange import Exchange, Passage, end_to_end, reply
+from mcpguard.guard.gate import Gate
+from mcpguard.guard.origins import Origins
+from mcpguard.guard.parsing import Parcel, oversize, parse
+from mcpguard.guard.responses import foreign_encoding
+from mcpguard.guard.settings import Settings
+from mcpguard.monitor.violation import INVALID_REQUEST
+from mcpguard.spec.revisions import is_stateless
+from mcpguard.wire.headers import SESSION, VERSION
+from mcpguard.wire.http_listener import Listener, Request
+from mcpguard.wire.meta import declared_revision, dig
+from mcpguard.wire.process import Command, CommandError
+from mcpguard.wire.transcript import Event, Http
+
+PATH = "/mcp"
+
+_METHODS = ("POST", "GET", "DELETE", "OPTIONS")
+_METADATA = re.compile(
+    r"/\.well-known/(?:oauth-[a-z-]+|openid-configuration)(?:/[\w~-][\w.~-]*)*/?", re.ASCII
+)
+
+
+class Proxy:
+    def __init__(self, settings: Settings, server: Remote | Command, name: str) -> None:
+        self.clients = Clients(settings, server, name)
+        self._settings = settings
+        self._name = name
+        self._limits = settings.policy.limits
+        self._remote = server if isinstance(server, Remote) else None
+        self._paths = {"", PATH, urlsplit(self._remote.pool.url).path.rstrip("/") if self._remote else PATH}
+        self._numbers = itertools.count(1)
+        self._listener = Listener(self._handle, self._limits.message_bytes)
+
+    async def start(self, host: str, port: int) -> str:
+        """Returns the endpoint's URL."""
+        self._origins = Origins(host, self._settings.policy.listen)
+        await self._listener.start(host, port)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self._listener.port}{PATH}"
+
+    async def close(self) -> None:
+        await self._listener.close()
+        await self.clients.close()
+
+    def _handle(self, request: Request) -> None:
+        path, _, query = request.target.partition("?")
+        if objection := self._origins.objection(request.headers):
+            self._turn_away(request, 403, rules.ORIGIN, objection)
+        elif self._remote and request.method in ("GET", "OPTIONS") and _METADATA.fullmatch(path):
+            Passage(request, self._remote.pool, path)
+        elif path.rstrip("/") not in self._paths:
+            reply(request, 404, answers.error(None, INVALID_REQUEST, f"the endpoint is {PATH}"))
+        elif request.method not in _METHODS or (request.method == "OPTIONS" and not self._remote):
+            request.respond(405, {"allow": "POST, GET, DELETE"})
+        elif self._remote and request.method == "OPTIONS":
+            Passage(request, self._remote.pool, self._remote.pool.target)
+        elif request.too_large:
+            self._turn_away(request, 413, *oversize(b"", self._limits).flaws[0])
+        elif self._settings.enforce and (encoding := foreign_encoding(request.headers)):
+            self._turn_away(request, 415, rules.ENCODING, encoding)
+        else:
+            parcel = parse(request.body, self._limits) if request.method == "POST" else None
+            try:
+                self._serve(request, parcel, query)
+            except CommandError as error:
+                self._settings.journal.tell("start", str(error))
+                reply(
+                    request,
+                    502,
+                    answers.failure(dig(parcel and parcel.message, "id"), "the server cannot be started"),
+                )
+
+    def _serve(self, request: Request, parcel: Parcel | None, query: str) -> None:
+        message = parcel.outline() if parcel else None
+        session, version = request.headers.get(SESSION), request.headers.get(VERSION)
+        opens = dig(message, "method") == "initialize" and bool(answers.requests_in(message))
+        stateless = not opens and (declared_revision(message) is not None or is_stateless(version or ""))
+        revision = version if version in self._settings.spec.revisions and not opens else None
+        client = self.clients.find(session) if session else None
+        if client is None:
+            key: str | bytes | None
+            if opens:
+                key = None
+            elif session and self._remote and not stateless:
+                key = session
+            elif self._remote or stateless:
+                key = fingerprint(request.headers, query + (session or ""))
+            else:
+                self._lacks_session(request, parcel, session)
+                return
+            client = (key and self.clients.find(key)) or self.clients.admit(key, revision)
+        if client is None:
+            detail = f"{self.clients.limit:,} sessions are open already"
+            self._turn_away(request, 503, rules.SESSIONS, detail, dig(message, "id"))
+            return
+        number = next(self._numbers)
+        gate = client.gate or self._gate_for_one(client, number, revision)
+        Exchange(self.clients, client, gate, request, parcel, number, query, stateless=stateless).begin()
+
+    def _gate_for_one(self, client: Client, number: int, revision: str | None) -> Gate:
+        """Without a session nothing tells clients apart, so no exchange is held against another."""
+        name = f"{client.name}.{number}"
+        gate = Gate(self._settings, name, "http", from_start=False, revision=revision, offers=client.offers)
+        gate.room -= client.open
+        return gate
+
+    def _lacks_session(self, request: Request, parcel: Parcel | None, session: str | None) -> None:
+        id = dig(parcel and parcel.outline(), "id")
+        if session:
+            reply(request, 404, answers.error(id, INVALID_REQUEST, "no such session"))
+        elif parcel is None:
+            request.respond(405, {"allow": "POST"})
+        elif parcel.flaws:
+            self._turn_away(request, 400, *parcel.flaws[0], id)
+        else:
+            text = "the request has neither an Mcp-Session-Id header nor a protocol version in its _meta"
+            reply(request, 400, answers.error(id, INVALID_REQUEST, text))
+
+    def _turn_away(self, request: Request, status: int, rule: str, detail: str, id: Any = None) -> None:
+        """Refuse a request that reaches no gate."""
+        violation, journal = rules.broken(rule, "client", detail), self._settings.journal
+        reply(request, status, answers.refusal({"id": id}, [violation]))
+        http = Http(
+            exchange=next(self._numbers),
+            method=request.method,
+            path=request.target,
+            headers=end_to_end(request.headers),
+        )
+        journal.record(Event(sender="client", http=http), self._name, "refused", [violation])
+        journal.tell(rule, f"refused a request: {answers.describe(violation)}")

@@ -1,0 +1,44 @@
+"""The guard's own rules, beside those of the schema and the monitor."""
+
+from mcpguard.model import Role
+from mcpguard.monitor.violation import (
+    INTERNAL_ERROR,
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    PARSE_ERROR,
+    Violation,
+)
+
+NOT_JSON = "guard.not-json"
+INVALID_UTF8 = "guard.invalid-utf8"
+DUPLICATE_KEY = "guard.duplicate-key"
+KEY_CASE = "guard.key-case"
+UNPAIRED_SURROGATE = "guard.unpaired-surrogate"
+CARRIAGE_RETURN = "guard.carriage-return"
+ENCODING = "guard.encoding"
+TOO_LARGE = "guard.too-large"
+TOO_DEEP = "guard.too-deep"
+IN_FLIGHT = "guard.in-flight"
+SESSIONS = "guard.sessions"
+ORIGIN = "guard.origin"
+DENIED = "guard.denied"
+UNPINNED = "guard.unpinned"
+UNJUDGED = "guard.unjudged"
+
+WAIVABLE = (DUPLICATE_KEY, KEY_CASE, UNPAIRED_SURROGATE, CARRIAGE_RETURN)
+"""The others have a setting of their own, or leave no message that could be judged."""
+
+_CODES = {
+    NOT_JSON: PARSE_ERROR,
+    INVALID_UTF8: PARSE_ERROR,
+    ENCODING: PARSE_ERROR,
+    IN_FLIGHT: INTERNAL_ERROR,
+    SESSIONS: INTERNAL_ERROR,
+    UNJUDGED: INTERNAL_ERROR,
+    DENIED: INVALID_PARAMS,
+    UNPINNED: INVALID_PARAMS,
+}
+
+
+def broken(rule: str, sender: Role, detail: str) -> Violation:
+    return Violation(rule, sender, None, "high", detail, code=_CODES.get(rule, INVALID_REQUEST))

@@ -1,0 +1,16 @@
+"""What one run of the guard is given, and all of its connections share."""
+
+from msgspec import Struct
+
+from mcpguard.guard.journal import Journal
+from mcpguard.guard.lock import Lock
+from mcpguard.guard.policy import Policy
+from mcpguard.spec.source import Spec
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    spec: Spec
+    journal: Journal
+    policy: Policy = Policy()
+    lock: Lock | None = None
+    enforce: bool = True
