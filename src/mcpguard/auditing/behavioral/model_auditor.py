@@ -165,7 +165,7 @@ class _Tries:
         return (await self._outcome(wanted.scenarios))[1]
 
     async def objection(self, text: str) -> str | None:
-        """What to tell a model that answers with untried scenarios that show no gap, while it can mend them."""
+        """What to tell a model whose untried scenarios show no gap, while it can still mend them."""
         if text in self._texts or not self.allows(text):
             return None
         shown, account = await self._outcome(text)

@@ -55,7 +55,7 @@ class Questioner:
         self._budget = budget
 
     def about_rules(self, revisions: Iterable[str], globs: Sequence[str] = ()) -> list[Question]:
-        """A question for each role that a rule binds. Only a glob brings in the rules that are never tested."""
+        """A question for each role that a rule binds. Only a glob brings in the untested rules."""
         return [
             self._question(rule, role, revision)
             for revision in revisions

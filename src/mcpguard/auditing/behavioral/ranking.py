@@ -15,6 +15,8 @@ OTHER_AREA = 0.4
 SEEDS = 3
 STEP = 0.3
 """The share of a seed's score that its callers and callees gain."""
+AROUND = 0.9
+"""The share of a function's score that the function around it has at least."""
 AMBIGUOUS = 4
 """A call is not followed when more functions than this have its name."""
 
@@ -41,6 +43,12 @@ class Ranking:
         for name in self._users:
             for stem in name:
                 self._names_with[stem].append(name)
+        numbers = {(function.path, function.name): number for number, function in enumerate(functions)}
+        self._nested = [
+            (number, numbers[outer])
+            for number, function in enumerate(functions)
+            if (outer := (function.path, function.name.rpartition(".")[0])) in numbers
+        ]
         self._bm25 = bm25s.BM25()
         self._bm25.index(documents, show_progress=False)
 
@@ -63,6 +71,8 @@ class Ranking:
         top = max(scores)
         for number, gain in gains.items():
             scores[number] += gain * fit[number] * (1 - scores[number] / top) if top else 0
+        for inner, outer in self._nested:
+            scores[outer] = max(scores[outer], AROUND * scores[inner])
         return scores
 
     def _using(self, phrase: Phrase) -> set[int]:

@@ -17,8 +17,8 @@ DEFAULT_BUDGET = 6000
 MAX_LINE = 400
 """A longer line, as in minified code, is shown cut."""
 CANDIDATES = 60
-THRIFT = 0.1
-"""How much a function's length counts against it."""
+TRUNK = 0.9
+"""What the code that dispatches or sends every request is worth, beside the best function."""
 
 
 def tokens(text: str) -> int:
@@ -72,13 +72,13 @@ class Retriever:
         A function comes whole unless it would take over half of the budget.
         """
         query = terms.query(rule, hints)
-        offers = []
-        for score, function in self._ranked(query, role, transport):
-            excerpt = self._fitted(query, function, budget // 2)
-            offers.append((score / tokens(excerpt.render()) ** THRIFT, excerpt))
+        ranked = self._ranked(query, role, transport)
+        for trunk in terms.trunks(rule):
+            ranked += [(TRUNK * ranked[0][0], each) for _, each in self._ranked(trunk, role, transport)[:1]]
         chosen: dict[Excerpt, int] = {}
-        for worth, excerpt in sorted(offers, key=lambda offer: -offer[0]):
-            if worth <= 0 or any(each.holds(excerpt) for each in chosen):
+        for score, function in sorted(ranked, key=lambda pair: -pair[0]):
+            excerpt = self._fitted(query, function, budget // 2)
+            if score <= 0 or any(each.holds(excerpt) for each in chosen):
                 continue
             wider = {each: cost for each, cost in chosen.items() if not excerpt.holds(each)}
             wider[excerpt] = tokens(excerpt.render())

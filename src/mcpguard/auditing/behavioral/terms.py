@@ -15,9 +15,12 @@ Phrase = frozenset[str]
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{3,}")
 _NAME = re.compile(r"[\w/.-]*\w")
 _SUFFIX = re.compile(r"(?<=\w{3})(ations?|ated?s?|ating|ates|ings?|ions?|ies|ed|(?<!s)s|y|e)$")
-_PROSE = frozenset(
-    ["a", "an", "and", "any", "are", "as", "at", "be", "been", "before", "but", "by", "can", "do", "does", "each", "for", "from", "has", "have", "if", "in", "is", "it", "its", "may", "must", "no", "nor", "not", "of", "on", "one", "only", "or", "own", "same", "shall", "should", "so", "such", "than", "that", "the", "their", "them", "then", "there", "they", "this", "to", "was", "what", "when", "where", "whether", "which", "while", "who", "with", "without", "never", "self", "get", "gets"]
-)
+_PROSE_WORDS = """
+    a an and any are as at be been before but by can do does each for from has have if in is it its may
+    must no nor not of on one only or own same shall should so such than that the their them then there
+    they this to was what when where whether which while who with without never self get gets
+"""
+_PROSE = frozenset(_PROSE_WORDS.split())
 _ERRORS = {
     "32700": "parse error",
     "32600": "invalid request",
@@ -40,6 +43,15 @@ _TOPICS = {
     "sampling": "createMessage",
     "tools": "tools/call tools/list",
 }
+_TRUNKS = {
+    r"error -\d|\berror repeats|answered|response|\bserves\b": (
+        "method not found",
+        "request handlers",
+        "request id",
+    ),
+    r"\bcancels\b|time|outgoing|sender|sends .*request": ("send request", "request timeout", "progressToken"),
+}
+"""Every request is dispatched in one place and sent in another, and that code names no feature."""
 _AREAS = {
     "auth": "authorization",
     "oauth": "authorization",
@@ -102,6 +114,15 @@ def query(rule: Rule, hints: Iterable[str] = ()) -> Query:
     phrases = {phrase: weight for name, weight in weighted if (phrase := frozenset(stems(name)))}
     text = " ".join((rule.id, rule.summary, *(name for name, _ in weighted)))
     return Query(phrases, stems(text), areas(text) | {topic_of(rule)})
+
+
+def trunks(rule: Rule) -> list[Query]:
+    """What to look for besides, when a rule is about how requests are answered or sent."""
+    return [
+        Query({frozenset(stems(name)): 1.0 for name in wanted}, stems(" ".join(wanted)), frozenset())
+        for cue, wanted in _TRUNKS.items()
+        if re.search(cue, rule.summary)
+    ]
 
 
 def _technical(summary: str) -> Iterable[str]:
