@@ -11,10 +11,11 @@ from mcpguard.auditing.adjudicator.adjudicator import Adjudicator, Gap
 from mcpguard.auditing.adjudicator.reproduction import reproduction
 from mcpguard.model import SEVERITIES, Evidence, Finding
 from mcpguard.scenario.narration import transcript
+from mcpguard.scenario.patterns import rests_on_silence
 from mcpguard.scenario.runner import Runner
 from mcpguard.spec import ledger
 
-_MAX_MEMBERS = 12
+_MAX_MEMBERS = 6
 
 
 async def conclude(adjudicator: Adjudicator, subject: Subject) -> list[Finding]:
@@ -109,14 +110,15 @@ def _finding(id: str, gaps: list[Gap], subject: Subject, remedy: str | None) -> 
 def _notes(gaps: list[Gap]) -> list[str]:
     notes = []
     first = gaps[0]
-    members = dict.fromkeys(gap.cause.member for gap in gaps if gap.cause.track == first.cause.track)
+    # The reports list a finding's constraints by themselves.
+    places = {gap.candidate.check.constraint.path for gap in gaps if gap.candidate.check.constraint}
+    members = dict.fromkeys(gap.cause.member for gap in gaps if gap.cause.member not in places)
     if others := [member for member in members if member and member != first.cause.member]:
         more = f" and {len(others) - _MAX_MEMBERS} more" if len(others) > _MAX_MEMBERS else ""
-        separator = "; " if any(" " in other for other in others) else ", "
-        notes.append(f"also: {separator.join(others[:_MAX_MEMBERS])}{more}")
+        notes.append(f"also: {'; '.join(others[:_MAX_MEMBERS])}{more}")
     fault = first.result.fault
     if fault and fault.stopped:
         notes.append(f"the SDK's loop then died: {fault.stopped}")
-    if fault and fault.bounded:
+    if fault and fault.bounded and rests_on_silence(fault.script.condition):
         notes.append("no barrier exists here, so silence rests on a bounded wait")
     return notes

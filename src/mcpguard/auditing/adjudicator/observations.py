@@ -39,9 +39,9 @@ class _Key(NamedTuple):
         )
 
     def found_in(self, run: Run | None) -> tuple[Violation, Entry] | None:
-        """The first such violation that a PoC could see, with its entry in the log."""
+        """The first such violation that our peer did not provoke and a PoC could see, with its log entry."""
         for found in run.violations if run else ():
-            if run and (found.rule, found.constraint) == (self.rule, self.constraint):
+            if run and (found.rule, found.constraint) == (self.rule, self.constraint) and not found.provoked:
                 pairs = zip(run.sources, run.entries, strict=True)
                 if entry := next((entry for source, entry in pairs if source is found.event), None):
                     return found, entry
