@@ -113,7 +113,7 @@ class _Seen:
             "coerced": f"it was coerced, and {self.who} got {_spell(self.got)}",
             "defaulted": f"it was defaulted, and {self.who} got {_spell(self.got)}",
             "stripped": f"it was stripped, and {self.who} got the rest",
-            "unseen": f"the {probe.role} went on as with a valid message; the application is not shown it",
+            "unseen": f"the {probe.role} acted as on a valid message, and does not show the value",
         }[fate]
         sent = "left it out of" if self.sent is UNSET else f"sent {_spell(self.sent)} in"
         return self._cause(
@@ -132,7 +132,7 @@ class _Seen:
         )
 
     def _tolerance(self) -> _Class:
-        probe, alignment = self.probe, self.alignment
+        probe, site, alignment = self.probe, self.probe.site, self.alignment
         keyword = probe.constraint.keyword
         reaches = f"reaches {self.receiver}" if self.fate == "unchanged" else "is accepted"
         title = f"{self._fault_in_words()} {reaches}"
@@ -146,17 +146,18 @@ class _Seen:
                 _id(self._definition(alignment.depth), "field-unknown"), title, self._unknown_field()
             )
         forbidden = alignment.predict(probe) == "conforms"
-        if probe.label in _HABITS and not (alignment.takes_anything or (forbidden and probe.site.is_carried)):
+        if probe.label in _HABITS and not (forbidden and site.is_carried):
             habit, fates = _HABITS[probe.label]
-            if self.fate in fates:
+            if self.fate in fates and (probe.label == "array" or not alignment.takes_anything):
                 return habit
-        if forbidden or (alignment.state == "declared" and self.fate == "stripped"):
-            note = "the SDK declares a stricter type than it enforces here"
+        note = "the SDK declares a stricter type than it enforces here" if forbidden else None
+        plain_member = site.route.shown_whole and len(site.keys) <= 2 and not site.is_carried
+        if not plain_member and (forbidden or (alignment.state == "declared" and self.fate == "stripped")):
             return _Class(_id(self._payload(), "validation-skipped"), title, note)
         if keyword == "format":
             name = probe.site.place.keywords["format"]
             return _Class(f"format-{name}-unchecked", f"Any string is accepted as {_FORMATS[name]}")
-        return _Class(_id(self._definition(), _BY_KEYWORD[keyword]), title)
+        return _Class(_id(self._definition(), _BY_KEYWORD[keyword]), title, note)
 
     def dropped(self) -> Cause:
         probe, alignment = self.probe, self.alignment

@@ -25,15 +25,10 @@ class Places:
         return self._subject.index()
 
     def of(self, probe: Probe, alignment: Alignment) -> list[Location]:
-        """The place's declaration and, where that does not explain the gap, the code that reads the place."""
-        if probe.kind == "permits":
-            found = [self._sender(probe) or self._reader(probe, 1) or alignment.location]
-        elif alignment.location:
-            unexplained = alignment.predict(probe) == "conforms"
-            found = [alignment.location, self._reader(probe, 2) if unexplained else None]
-        else:
-            found = [self._reader(probe, 1)]
-        return [location for location in found if location]
+        """The line that sends the message, or the place's declaration, or else a use of the method."""
+        sender = self._sender(probe) if probe.kind == "permits" else None
+        found = sender or alignment.location or self._user(probe)
+        return [found] if found else []
 
     def _sender(self, probe: Probe) -> Location | None:
         """The line that puts such a message into its envelope."""
@@ -53,25 +48,13 @@ class Places:
                     ranked.append(((function.role is not None, not named, len(lines)), line))
         return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
-    def _reader(self, probe: Probe, at_least: int) -> Location | None:
-        """The function that has the most of the names on the way to the place."""
-        site = probe.site
-        inner = (
-            sorted(site.holder.required)
-            if probe.constraint.keyword == "additionalProperties"
-            else site.keys[-1:]
+    def _user(self, probe: Probe) -> Location | None:
+        method = probe.route.method
+        users = [function for function in self._functions(probe) if method in function.strings]
+        users.sort(key=lambda function: (function.role is None, function.end - function.start))
+        return next(
+            (line for function in users for line in self._lines(function) if method in line.text), None
         )
-        outer = site.keys[1] if site.is_carried or site.route.carriage == "error" else site.route.method
-        names = {str(name) for name in (outer, *inner)}
-        ranked = [
-            ((-count, function.role is None, function.end - function.start), function)
-            for function in self._functions(probe)
-            if (count := len(names.intersection((*function.strings, *function.identifiers)))) >= at_least
-        ]
-        if not ranked:
-            return None
-        lines = self._lines(min(ranked, key=lambda pair: pair[0])[1])
-        return next((line for name in (*inner, outer) for line in lines if str(name) in line.text), lines[0])
 
     def _functions(self, probe: Probe) -> Iterator[Function]:
         return (function for function in self._index.functions if function.role in (None, probe.role))
