@@ -28,6 +28,8 @@ class HttpClientPeer(Peer):
         self._unfinished: set[str] = set()
         self._streams: set[str] = set()
         """Responses that are meant to stay open."""
+        self._turned_away = False
+        """Whether a barrier was refused since the last action. Each further one would log an error."""
 
     def sink(self, event: Event) -> None:
         http = event.http
@@ -39,6 +41,7 @@ class HttpClientPeer(Peer):
             self._streams.discard(name)
             asyncio.get_running_loop().call_soon(self._check_failure, name)
         if name.startswith(BARRIER):
+            self._turned_away |= (http.status or 0) >= 400
             self.log.add(event, hidden=True)
             return
         entries = self.entries(event, via=name)
@@ -79,6 +82,7 @@ class HttpClientPeer(Peer):
 
     async def act(self, action: Action, seconds: float) -> None:
         name, value = action.name or "", action.value
+        self._turned_away = False
         if action.verb == "send":
             self._request(name, "POST", action.headers, json.dumps(value).encode())
             if is_request(value) and value["method"] == "subscriptions/listen":
@@ -96,6 +100,8 @@ class HttpClientPeer(Peer):
             await super().act(action, seconds)
 
     async def barrier(self, seconds: float) -> bool | None:
+        if self._turned_away:
+            return True
         if not (names := [name for name in self._unfinished if name.startswith(BARRIER)]):
             request = self.barrier_request()
             names = [request["id"]]

@@ -1,0 +1,542 @@
+# Every server answers tools/list, with a result or an error, so it is the control where any answer will do.
+
+- rule: jsonrpc.envelope
+  subject: server
+  kind: tolerates
+  title: The server serves a request that is not marked as JSON-RPC 2.0
+  needs: nothing
+  capability: tools
+  vary: {version: {fault: "1.0", control: "2.0"}}
+  steps:
+    - send: {jsonrpc: $version, id: list, method: tools/list}
+    - {await: {received: {id: list}}, only: control}
+  gap-if: {received: {id: list, result: $any}}
+  constraint: {path: JSONRPCRequest.jsonrpc, keyword: const}
+  hints: [jsonrpc, message, parse]
+
+- rule: jsonrpc.envelope
+  name: batch
+  subject: server
+  kind: tolerates
+  title: The server serves a batch on stdio
+  needs: nothing
+  capability: tools
+  transports: [stdio]
+  vary:
+    message: {fault: [{id: list, method: tools/list}], control: {id: list, method: tools/list}}
+  steps:
+    - send: $message
+    - {await: {received: {id: list}}, only: control}
+  gap-if:
+    any:
+      - received: {id: list, result: $any}
+      - received: {$has: {id: list, result: $any}}
+  severity: low
+  hints: [batch, array, stdin]
+
+- rule: jsonrpc.parse-error
+  subject: server
+  kind: violates
+  title: A line that is not JSON gets no error -32700
+  needs: nothing
+  transports: [stdio]
+  steps:
+    - {call: {method: tools/list}, as: whole}
+    - {text: '{"jsonrpc": "2.0", "id": "cut", "method": "tools/list"', only: fault}
+  control-if: {received: {id: whole}}
+  gap-if: {not: {received: {error: {code: -32700}}}}
+  hints: [stdin, line, parse, deserialize, validate_json]
+
+# An HTTP error needs no body, so only a success or another code is a gap.
+- rule: jsonrpc.parse-error
+  name: body
+  subject: server
+  kind: violates
+  title: A POST that is not JSON gets a success status or an error other than -32700
+  needs: nothing
+  transports: [http]
+  steps:
+    - {call: {method: tools/list}, as: whole}
+    - text: '{"jsonrpc": "2.0", "id": "cut", "method": "tools/list"'
+      headers: {mcp-method: tools/list}
+      as: cut
+      only: fault
+  control-if: {received: {id: whole}}
+  gap-if:
+    any:
+      - {received: {jsonrpc: "2.0", error: {code: {$not: -32700}}}, via: cut}
+      - all:
+          - response: {to: cut, status: {$range: [200, 299]}}
+          - not: {received: {error: $any}, via: cut}
+  hints: [post, body, parse error, json]
+
+- rule: jsonrpc.invalid-request
+  subject: server
+  kind: violates
+  title: A request whose method is not a string gets no error -32600
+  needs: nothing
+  transports: [stdio]
+  steps:
+    - {call: {method: tools/list}, as: valid}
+    - {send: {id: invalid, method: 7}, only: fault}
+  control-if: {received: {id: valid}}
+  gap-if: {not: {received: {error: {code: -32600}}}}
+  hints: [stdin, line, parse, deserialize, validate_json]
+
+- rule: jsonrpc.invalid-request
+  name: body
+  subject: server
+  kind: violates
+  title: A POST whose method is not a string gets a success status or an error other than -32600
+  needs: nothing
+  transports: [http]
+  steps:
+    - {call: {method: tools/list}, as: valid}
+    - {send: {method: 7}, headers: {mcp-method: "7"}, as: invalid, only: fault}
+    - {await: {ended: {to: invalid}}, only: fault}
+  control-if: {received: {id: valid}}
+  gap-if:
+    any:
+      - {received: {jsonrpc: "2.0", error: {code: {$not: {$in: [-32600, -32020]}}}}, via: invalid}
+      - all:
+          - response: {to: invalid, status: {$range: [200, 299]}}
+          - not: {received: {error: $any}, via: invalid}
+  hints: [post, body, invalid, validation error]
+
+- rule: jsonrpc.invalid-request
+  name: fractional-id
+  subject: server
+  kind: violates
+  title: A POST of a request whose id is a fraction is accepted and never answered
+  needs: nothing
+  transports: [http]
+  vary: {number: {fault: 7.5, control: 7}}
+  steps:
+    - {send: {id: $number, method: tools/list}, as: list}
+    - await: {ended: {to: list}}
+      within: 2000
+  control-if: {received: {id: 7}}
+  gap-if: {response: {to: list, status: 202}}
+  hints: [post, notification, accepted]
+
+- rule: jsonrpc.invalid-request
+  subject: client
+  kind: violates
+  title: A request whose params are a string gets no error from the client
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {params: {fault: text, control: {}}}
+  steps:
+    - {send: {method: ping, params: $params}, as: ping}
+  control-if: {received: {id: ping, result: $any}}
+  gap-if: {not: {received: {method: $absent}}}
+  hints: [stdout, line, parse, deserialize, validate_json]
+
+- rule: jsonrpc.unknown-method
+  subject: server
+  kind: violates
+  title: A request for an unknown method does not get error -32601
+  needs: nothing
+  vary: {method: {fault: no/such, control: tools/list}}
+  steps:
+    - {send: {method: $method}, as: asked}
+    - {await: [{received: {id: asked}}, {ended: {to: asked}}], within: 3000}
+  control-if: {received: {id: asked}}
+  gap-if: {not: {received: {error: {code: -32601}}}}
+  hints: [receive, request, validate, invalid request parameters, method not found]
+
+- rule: jsonrpc.unknown-method
+  subject: client
+  kind: violates
+  title: A request for an unknown method does not get error -32601 from the client
+  revisions: ["2025-11-25"]
+  vary: {method: {fault: no/such, control: ping}}
+  steps:
+    - {send: {method: $method}, as: asked}
+    - {await: {received: {id: asked}}, within: 3000}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {not: {received: {error: {code: -32601}}}}
+  hints: [receive, request, validate, invalid request parameters, method not found]
+
+# Over HTTP the missing name is also a missing routing header, which is -32020.
+- rule: jsonrpc.invalid-params
+  subject: server
+  kind: violates
+  title: A tools/call without a name gets an error other than -32602
+  needs: nothing
+  capability: tools
+  vary: {method: {fault: tools/call, control: tools/list}}
+  steps:
+    - {call: {method: $method, params: {}}, as: asked}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600, -32020]}}}}}
+  hints: [request handler, parse, params, schema]
+
+- rule: jsonrpc.invalid-params
+  name: prompt
+  subject: server
+  kind: violates
+  title: A prompts/get whose arguments are a string gets an error other than -32602
+  transports: [stdio]
+  vary: {given: {fault: text, control: {}}}
+  app: {prompts: [{name: greet}]}
+  steps:
+    - {call: {method: prompts/get, params: {name: greet, arguments: $given}}, as: asked}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600]}}}}}
+  hints: [request handler, parse, params, schema]
+
+- rule: jsonrpc.invalid-params
+  subject: client
+  kind: violates
+  title: A sampling request without messages gets an error other than -32602
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary:
+    messages: {fault: $absent, control: [{role: user, content: {type: text, text: hello}}]}
+  app: {on: {sampling/createMessage: []}}
+  steps:
+    - {call: {method: sampling/createMessage, params: {messages: $messages, maxTokens: 10}}, as: asked}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600]}}}}}
+  hints: [request handler, parse, params, schema]
+
+- rule: jsonrpc.one-response
+  subject: server
+  kind: violates
+  title: A request whose handler fails gets no response, or two
+  vary: {ending: {fault: {raise: broken}, control: {return: {content: []}}}}
+  app: {on: {tools/call: [$ending]}}
+  steps:
+    - {send: {method: tools/call, params: {name: probe}}, as: call}
+    - await: {finished: {method: tools/call}}
+    - {await: {received: {id: call}}, within: 3000}
+  control-if: {received: {id: call}}
+  gap-if: &none-or-two
+    any:
+      - not: {received: {id: call}}
+      - order: [{received: {id: call}}, {received: {id: call}}]
+  hints: [handle request, respond, exception]
+
+- rule: jsonrpc.one-response
+  subject: client
+  kind: violates
+  title: A request whose callback fails gets no response, or two
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {ending: {fault: {raise: broken}, control: {return: {roots: []}}}}
+  app: {on: {roots/list: [$ending]}}
+  steps:
+    - {send: {method: roots/list}, as: call}
+    - await: {finished: {method: roots/list}}
+    - {await: {received: {id: call}}, within: 3000}
+  control-if: {received: {id: call}}
+  gap-if: *none-or-two
+  hints: [handle request, respond, exception]
+
+- rule: jsonrpc.result-or-error
+  subject: client
+  kind: tolerates
+  title: A response with both a result and an error reaches the client's application as a success
+  transports: [stdio]
+  vary: {error: {fault: {code: -32603, message: failed}, control: $absent}}
+  answers: {tools/call: hold}
+  steps:
+    - start: {request: tools/call, params: {name: probe}}
+    - {await: {received: {method: tools/call}}, as: call}
+    - send: {id: $call.id, result: {content: []}, error: $error}
+  gap-if: {returned: {as: tools/call}}
+  hints: [JSONRPCMessage, response, result, error]
+
+- rule: jsonrpc.result-or-error
+  subject: server
+  kind: tolerates
+  title: A response with both a result and an error reaches the server's application as a success
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {error: {fault: {code: -32603, message: failed}, control: $absent}}
+  app: {on: {tools/call: [{request: roots/list}]}}
+  answers: {roots/list: hold}
+  steps:
+    - send: {method: tools/call, params: {name: probe}}
+    - {await: {received: {method: roots/list}}, as: asked}
+    - send: {id: $asked.id, result: {roots: []}, error: $error}
+  gap-if: {returned: {as: roots/list}}
+  hints: [JSONRPCMessage, response, result, error]
+
+- rule: jsonrpc.id-not-null
+  subject: server
+  kind: tolerates
+  title: The server serves a request whose id is null
+  needs: nothing
+  capability: tools
+  vary: {number: {fault: null, control: 7}}
+  steps:
+    - send: {id: $number, method: tools/list}
+    - {await: {received: {id: 7}}, only: control}
+  gap-if: {received: {result: {tools: $any}}}
+  constraint: {path: RequestId, keyword: type}
+  hints: [request id, JSONRPCRequest]
+
+- rule: jsonrpc.id-unique
+  subject: client
+  kind: violates
+  title: The client uses a request id twice
+  transports: [stdio]
+  answers: {prompts/list: {error: {code: -32603, message: failed}}}
+  steps:
+    - do: {request: prompts/list}
+    - {await: {received: {method: prompts/list}}, as: first}
+    - do: {request: tools/list}
+  control-if: {returned: {as: tools/list}}
+  gap-if: &first-id-twice
+    order: [{received: {id: $first.id, method: $any}}, {received: {id: $first.id, method: $any}}]
+  hints: [request id, send request]
+
+- rule: jsonrpc.id-unique
+  subject: server
+  kind: violates
+  title: The server uses a request id twice
+  app: {on: {tools/call: [{request: roots/list}]}}
+  transports: [stdio]
+  steps:
+    - call: {method: tools/call, params: {name: probe}}
+    - {await: {received: {method: roots/list}}, as: first}
+    - call: {method: tools/call, params: {name: probe}}
+  control-if: {order: [{received: {method: roots/list}}, {received: {method: roots/list}}]}
+  gap-if: *first-id-twice
+  hints: [request id, send request]
+
+- rule: jsonrpc.id-unique
+  subject: server
+  kind: tolerates
+  title: The server runs a request that has the id of one still in progress
+  transports: [stdio]
+  vary: {second: {fault: 7, control: 8}}
+  app: {on: {tools/call: [{wait: go}]}}
+  steps: &overlapping-calls
+    - send: {id: 7, method: tools/call, params: {name: probe}}
+    - await: {handled: {method: tools/call}}
+    - send: {id: $second, method: tools/call, params: {name: probe}}
+    - settle: true
+  gap-if: &both-handled
+    order: [{handled: {method: tools/call}}, {handled: {method: tools/call}}]
+  hints: [in flight, request id, receive, abort controllers]
+
+- rule: jsonrpc.id-unique
+  name: answered
+  subject: server
+  kind: tolerates
+  title: The server serves a request whose id was used earlier in the session
+  transports: [stdio]
+  vary: {second: {fault: 7, control: 8}}
+  steps:
+    - call: {id: 7, method: tools/call, params: {name: probe}}
+    - send: {id: $second, method: tools/call, params: {name: probe}}
+  gap-if: *both-handled
+  severity: low
+  hints: [in flight, request id, receive, abort controllers]
+
+- rule: jsonrpc.id-not-in-flight
+  subject: client
+  kind: violates
+  title: The client gives a request the id of one that is still unanswered
+  answers: {prompts/list: hold}
+  steps:
+    - start: {request: prompts/list}
+    - {await: {received: {method: prompts/list}}, as: first}
+    - do: {request: tools/list}
+  control-if: {returned: {as: tools/list}}
+  gap-if: *first-id-twice
+  hints: [request id, send request]
+
+# Over HTTP a server cannot tell that two requests have one sender.
+- rule: jsonrpc.id-not-in-flight
+  subject: server
+  kind: tolerates
+  title: The server runs a request that has the id of one still in progress
+  transports: [stdio]
+  vary: {second: {fault: 7, control: 8}}
+  app: {on: {tools/call: [{wait: go}]}}
+  steps: *overlapping-calls
+  gap-if: *both-handled
+  hints: [in flight, request id, receive, abort controllers]
+
+- rule: jsonrpc.result-id
+  subject: server
+  kind: violates
+  title: The result for the id "7", 0 or 2^53 - 1 does not repeat it
+  needs: nothing
+  capability: tools
+  steps:
+    - {call: {method: tools/list}, as: plain}
+    - {send: {id: "7", method: tools/list}, only: fault}
+    - {await: {received: {result: {tools: $any}}}, within: 3000, only: fault}
+    - {send: {id: 0, method: tools/list}, only: fault}
+    - {await: {received: {result: {tools: $any}}}, within: 3000, only: fault}
+    - {send: {id: 9007199254740991, method: tools/list}, only: fault}
+    - {await: {received: {result: {tools: $any}}}, within: 3000, only: fault}
+  control-if: {received: {id: plain, result: $any}}
+  gap-if: {received: {id: {$not: {$in: [plain, "7", 0, 9007199254740991]}}, result: {tools: $any}}}
+  hints: [request id, response]
+
+- rule: jsonrpc.result-id
+  subject: client
+  kind: violates
+  title: The client's result for the id "7" or 0 does not repeat it
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  steps:
+    - {call: {method: ping}, as: plain}
+    - {send: {id: "7", method: ping}, only: fault}
+    - {send: {id: 0, method: ping}, only: fault}
+  control-if: {received: {id: plain, result: $any}}
+  gap-if: {received: {id: {$not: {$in: [plain, "7", 0]}}, result: $any}}
+  hints: [request id, response]
+
+# The fault answers each integer that an early request may have for its id, written as a string.
+- rule: jsonrpc.result-id
+  subject: client
+  kind: tolerates
+  title: The client takes a result whose id is a string for the answer to a request with an integer id
+  transports: [stdio]
+  answers: {tools/call: hold}
+  steps:
+    - start: {request: tools/call, params: {name: probe}}
+    - {await: {received: {method: tools/call}}, as: call}
+    - {send: {id: $call.id, result: {content: []}}, only: control}
+    - {send: {id: "0", result: {content: []}}, only: fault}
+    - {send: {id: "1", result: {content: []}}, only: fault}
+    - {send: {id: "2", result: {content: []}}, only: fault}
+  gap-if: {returned: {as: tools/call}}
+  skip-if: {received: {method: tools/call, id: {$not: {$in: [0, 1, 2]}}}}
+  skip-reason: The client does not number its requests from 0 or 1.
+  severity: low
+  hints: [response, normalize, request id]
+
+- rule: jsonrpc.result-id
+  subject: server
+  kind: tolerates
+  title: The server takes a result whose id is a string for the answer to a request with an integer id
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  app: {on: {tools/call: [{request: roots/list}]}}
+  answers: {roots/list: hold}
+  steps:
+    - send: {method: tools/call, params: {name: probe}}
+    - {await: {received: {method: roots/list}}, as: asked}
+    - {send: {id: $asked.id, result: {roots: []}}, only: control}
+    - {send: {id: "0", result: {roots: []}}, only: fault}
+    - {send: {id: "1", result: {roots: []}}, only: fault}
+  gap-if: {returned: {as: roots/list}}
+  skip-if: {received: {method: roots/list, id: {$not: {$in: [0, 1]}}}}
+  skip-reason: The server does not number its requests from 0 or 1.
+  severity: low
+  hints: [response, normalize, request id]
+
+- rule: jsonrpc.error-id
+  subject: server
+  kind: violates
+  title: The error for the id "7" does not repeat it
+  needs: nothing
+  transports: [stdio]
+  vary: {given: {fault: "7", control: plain}}
+  steps:
+    - send: {id: $given, method: no/such}
+    - {await: {received: {error: $any}}, within: 3000}
+  control-if: {received: {id: plain, error: $any}}
+  gap-if: {received: {id: {$not: "7"}, error: $any}}
+  skip-if: {not: {received: {error: $any}}}
+  skip-reason: The server does not answer an unknown method.
+  hints: [request id, error response]
+
+# A refusal may come before the body is read, so no id and null both pass.
+- rule: jsonrpc.error-id
+  name: http-refusal
+  subject: server
+  kind: violates
+  title: An HTTP refusal carries an error whose id belongs to no request
+  needs: nothing
+  transports: [http]
+  steps:
+    - {call: {method: tools/list}, as: plain}
+    - {call: {method: tools/list}, headers: {mcp-protocol-version: "1999-01-01"}, as: refused, only: fault}
+  control-if: {received: {id: plain}}
+  gap-if: {received: {jsonrpc: "2.0", id: {$not: {$in: [refused, null, $absent]}}, error: $any}, via: refused}
+  hints: [create error response, status code, id]
+
+- rule: jsonrpc.error-id
+  subject: client
+  kind: violates
+  title: The client's error for the id "7" does not repeat it
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {given: {fault: "7", control: plain}}
+  steps:
+    - send: {id: $given, method: no/such}
+    - {await: {received: {error: $any}}, within: 3000}
+  control-if: {received: {id: plain, error: $any}}
+  gap-if: {received: {id: {$not: "7"}, error: $any}}
+  skip-if: {not: {received: {error: $any}}}
+  skip-reason: The client does not answer an unknown method.
+  hints: [request id, error response]
+
+# Over HTTP a refusal may carry an error, and http.accepted-202 covers the rest.
+- rule: jsonrpc.notification-unanswered
+  subject: server
+  kind: violates
+  title: The server answers a notification that it does not know or cannot read
+  needs: nothing
+  transports: [stdio]
+  steps:
+    - {call: {method: tools/list}, as: asked}
+    - {send: {method: notifications/no-such}, only: fault}
+    - {send: {method: notifications/cancelled, params: {requestId: [], reason: 7}}, only: fault}
+  control-if: {received: {id: asked}}
+  gap-if: {received: {id: {$not: {$in: [initialize, asked]}}, method: $absent}}
+  hints: [notification, receive]
+
+- rule: jsonrpc.notification-unanswered
+  subject: client
+  kind: violates
+  title: The client answers a notification that it does not know or cannot read
+  transports: [stdio]
+  steps:
+    - {send: {method: notifications/no-such}, only: fault}
+    - {send: {method: notifications/progress, params: {progress: half}}, only: fault}
+    - do: {request: tools/list}
+  control-if: {returned: {as: tools/list}}
+  gap-if: {received: {method: $absent}}
+  hints: [notification, receive]
+
+- rule: jsonrpc.notification-no-id
+  subject: server
+  kind: tolerates
+  title: The server acts on a notification that has an id
+  transports: [stdio]
+  vary: {number: {fault: 7, control: $absent}}
+  app: {on: {tools/call: [{wait: go}]}}
+  steps:
+    - {send: {method: tools/call, params: {name: probe}}, as: call}
+    - await: {handled: {method: tools/call}}
+    - send: {jsonrpc: "2.0", id: $number, method: notifications/cancelled, params: {requestId: call}}
+      raw: true
+  gap-if: {finished: {method: tools/call, cancelled: true}}
+  hints: [JSONRPCNotification, id]
+
+- rule: jsonrpc.notification-no-id
+  name: null-id
+  subject: server
+  kind: tolerates
+  title: The server acts on a notification that has an id member, which is null
+  transports: [stdio]
+  vary: {number: {fault: null, control: $absent}}
+  app: {on: {tools/call: [{wait: go}]}}
+  steps:
+    - {send: {method: tools/call, params: {name: probe}}, as: call}
+    - await: {handled: {method: tools/call}}
+    - send: {jsonrpc: "2.0", id: $number, method: notifications/cancelled, params: {requestId: call}}
+      raw: true
+  gap-if: {finished: {method: tools/call, cancelled: true}}
+  severity: low
+  hints: [JSONRPCNotification, id]
