@@ -1,0 +1,234 @@
+"""``lint``: recorded exchanges through the monitor, in memory that does not grow with the file."""
+
+import contextlib
+import io
+import os
+import sys
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from msgspec import UNSET
+
+from mcpguard.check.lint_reader import Entry, Unreadable, read_log
+from mcpguard.errors import UsageError
+from mcpguard.model import Check, Progress, Report, Target, no_progress
+from mcpguard.monitor.findings import Tally
+from mcpguard.monitor.monitor import Monitor
+from mcpguard.monitor.violation import Violation
+from mcpguard.spec.source import Spec
+
+MAX_CONNECTIONS = 2_000
+MAX_STATE = 250_000
+"""Entries in all monitors. Past either limit, the connection that was idle the longest is forgotten."""
+
+MAX_DAMAGE_SHOWN = 10
+"""Unreadable lines of one file that are named."""
+
+MAX_PREAMBLE = 100
+"""A file whose first lines, this many, are all unreadable is no log."""
+
+_WEIGH_EVERY = 1 << 20
+"""Characters between two looks at the monitors' size."""
+
+_NEED_BOTH_SIDES = frozenset(
+    {
+        "jsonrpc.error-id",
+        "jsonrpc.id-not-in-flight",
+        "jsonrpc.notification-unanswered",
+        "jsonrpc.result-id",
+        "lifecycle.client-waits",
+        "progress.known-token",
+        "progress.token-unique",
+    }
+)
+"""What a log of the client's messages alone would seem to show."""
+
+_MAX_HELD = 10
+
+
+def lint(
+    files: Sequence[Path], spec: Spec, revision: str | None = None, *, progress: Progress = no_progress
+) -> Report:
+    """Hold each file to the specification. ``revision`` applies until a file names one. ``-`` is stdin."""
+    if revision is not None:
+        spec.schema(revision)
+    tally, logs = Tally(), []
+    for path in dict.fromkeys(files):
+        logs.append(log := _Log(str(path), spec, revision, tally))
+        with _opened(path) as stream:
+            log.read(stream, progress)
+    checks = tally.checks(untested="nothing in the log puts the rule to the test")
+    if unknown := sum(log.without_revision for log in logs):
+        reason = f"the revision is unknown in {unknown:,} of the log's connections; give --revision"
+        checks.append(
+            Check(id="any/schema.valid/monitor", rule="schema.valid", outcome="skipped", reason=reason)
+        )
+    return Report(
+        command="lint",
+        target=Target(name=logs[0].name if len(logs) == 1 else f"{len(logs)} files"),
+        spec=spec.info(tally.revisions()),
+        rules=tally.rules(spec, checks),
+        checks=checks,
+        findings=tally.findings(),
+        errors=[error for log in logs for error in log.errors()],
+        sections={"files": [log.summary() for log in logs]},
+    )
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedReader]:
+    try:
+        if str(path) == "-":
+            yield cast(io.BufferedReader, sys.stdin.buffer)
+        else:
+            with path.open("rb") as stream:
+                yield stream
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror or error}") from error
+
+
+class _Connection:
+    __slots__ = ("damage", "heard_server", "held", "monitor", "refused")
+
+    def __init__(self, monitor: Monitor, damage: int) -> None:
+        self.monitor = monitor
+        self.damage = damage
+        """The unreadable lines that its monitor has been told of."""
+        self.heard_server = False
+        self.held: list[Violation] = []
+        """Those that count only once the server has spoken."""
+        self.refused = False
+        """The guard refused its latest message."""
+
+    def pass_guarded(self, entry: Entry) -> Sequence[Violation]:
+        """Repeat what the guard did with the message, so that the monitor knows what each side has seen."""
+        event, monitor = entry.event, self.monitor
+        if entry.verdict == "own":
+            stands_in = self.refused and not (type(event.message) is dict and "method" in event.message)
+            if not stands_in:
+                monitor.note(event)
+            return ()
+        verdict = monitor.judge(event, entry.line)
+        self.refused = entry.verdict == "refused"
+        (monitor.refuse if self.refused else monitor.accept)(verdict)
+        return verdict.violations
+
+
+class _Log:
+    """One file. Connections do not continue from one file into the next."""
+
+    def __init__(self, name: str, spec: Spec, revision: str | None, tally: Tally) -> None:
+        self.name = name
+        self.without_revision = 0
+        self._spec, self._revision, self._tally = spec, revision, tally
+        self._connections: OrderedDict[str | None, _Connection] = OrderedDict()
+        self._opened = self._messages = self._inferred = self._damage = 0
+        self._damaged: list[Unreadable] = []
+        self._revisions: set[str] = set()
+
+    def read(self, stream: io.BufferedReader, progress: Progress) -> None:
+        size = os.fstat(stream.fileno()).st_size
+        done = weighed = 0
+        for item in read_log(stream, self.name):
+            if isinstance(item, Unreadable):
+                self._skip(item)
+                continue
+            self._judge(item)
+            done += len(item.text)
+            if done - weighed > _WEIGH_EVERY:
+                weighed = done
+                self._shed()
+                progress(f"{self.name} (MB)", done >> 20, size >> 20)
+        if not self._opened:
+            raise self._no_log()
+        for connection in self._connections.values():
+            for violation in connection.monitor.finish():
+                self._tally.add(violation, self.name)
+            self._close(connection)
+        self._connections.clear()
+
+    def errors(self) -> list[str]:
+        named = [f"{self.name}:{each.line}: {each.cause}" for each in self._damaged]
+        rest = self._damage - len(named)
+        return [*named, f"{self.name}: {rest:,} more lines are unreadable"] if rest else named
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "file": self.name,
+            "messages": self._messages,
+            "connections": self._opened,
+            "revisions": ", ".join(sorted(self._revisions)) or "unknown",
+            "senders_inferred": self._inferred,
+            "unreadable": self._damage,
+        }
+
+    def _skip(self, part: Unreadable) -> None:
+        self._damage += 1
+        if len(self._damaged) < MAX_DAMAGE_SHOWN:
+            self._damaged.append(part)
+        if not self._opened and self._damage >= MAX_PREAMBLE:
+            raise self._no_log()
+
+    def _no_log(self) -> UsageError:
+        if not self._damaged:
+            return UsageError(f"{self.name} holds no messages")
+        return UsageError(f"{self.errors()[0]}; lint reads JSON Lines or a JSON array of messages")
+
+    def _judge(self, entry: Entry) -> None:
+        event = entry.event
+        connection = self._connections.get(event.connection) or self._open(event.connection)
+        if event.connection is not None:
+            self._connections.move_to_end(event.connection)
+        if connection.damage != self._damage:
+            connection.damage = self._damage
+            connection.monitor.lose()
+        if event.message is not UNSET:
+            self._messages += 1
+        if entry.verdict is not None:
+            violations = connection.pass_guarded(entry)
+        elif entry.directed:
+            connection.refused = False
+            violations = connection.monitor.feed(event, entry.line)
+        else:
+            self._inferred += 1
+            violations = connection.monitor.feed_undirected(event, entry.line)
+        if violations or not connection.heard_server:
+            self._record(connection, entry, violations)
+
+    def _record(self, connection: _Connection, entry: Entry, violations: Sequence[Violation]) -> None:
+        if entry.event.sender == "server" and not connection.heard_server:
+            connection.heard_server = True
+            for violation in connection.held:
+                self._tally.add(violation, self.name)
+            connection.held.clear()
+        for violation in violations:
+            if connection.heard_server or violation.rule not in _NEED_BOTH_SIDES:
+                self._tally.add(violation, self.name, entry.text)
+            elif len(connection.held) < _MAX_HELD and len(entry.text) < 1_000:
+                connection.held.append(violation)
+
+    def _open(self, name: str | None) -> _Connection:
+        if len(self._connections) >= MAX_CONNECTIONS:
+            self._close(self._connections.popitem(last=False)[1])
+        self._opened += 1
+        monitor = Monitor(self._spec, self._revision, masked=True)
+        connection = self._connections[name] = _Connection(monitor, self._damage)
+        return connection
+
+    def _shed(self) -> None:
+        excess = sum(connection.monitor.size for connection in self._connections.values()) - MAX_STATE
+        while excess > 0 and len(self._connections) > 1:
+            _, oldest = self._connections.popitem(last=False)
+            excess -= oldest.monitor.size
+            self._close(oldest)
+        if excess > 0:
+            next(iter(self._connections.values())).monitor.lose()
+
+    def _close(self, connection: _Connection) -> None:
+        tested = connection.monitor.tested
+        self._tally.cover(tested)
+        revisions = {revision for rule, _, revision in tested if revision and rule.startswith("schema.")}
+        self._revisions |= revisions
+        self.without_revision += not revisions

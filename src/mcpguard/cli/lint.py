@@ -1,0 +1,29 @@
+"""``mcpguard lint``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mcpguard.check.lint import lint
+from mcpguard.cli.reporting import Shared, reporting
+from mcpguard.errors import UsageError
+from mcpguard.model import Report
+
+
+@reporting
+def command(
+    shared: Shared,
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            readable=False,
+            help="JSON Lines or a JSON array, of bare messages or of {from, message}. - is standard input.",
+        ),
+    ],
+) -> Report:
+    """Hold recorded exchanges against the specification. Without a handshake in a file, give --revision."""
+    if len(shared.revisions) > 1:
+        raise UsageError("lint assumes one revision where a file names none: give --revision once")
+    return lint(files, shared.spec(), next(iter(shared.revisions), None), progress=shared.progress)

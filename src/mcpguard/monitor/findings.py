@@ -1,0 +1,225 @@
+"""From violations to the checks and findings of a report, in bounded memory and with secrets masked."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from mcpguard.masking import mask, mask_headers, mask_url, mask_value
+from mcpguard.model import (
+    SEVERITIES,
+    Check,
+    Constraint,
+    Evidence,
+    Finding,
+    Location,
+    Role,
+    RuleInfo,
+    Transport,
+)
+from mcpguard.monitor import catalog
+from mcpguard.monitor.registry import Subject
+from mcpguard.monitor.violation import Violation
+from mcpguard.spec import ledger
+from mcpguard.spec.revisions import FULL, LEGACY
+from mcpguard.text import shorten
+from mcpguard.wire.transcript import Event
+
+if TYPE_CHECKING:
+    from mcpguard.spec.source import Spec
+
+MAX_LOCATIONS = 100
+"""Of one finding. Further occurrences are only counted."""
+
+_MAX_DETAILS = 4
+_MAX_VALUES = 200
+_MAX_STRING = 300
+_MAX_SOURCE = 2_000
+
+
+class _Cause(NamedTuple):
+    rule: str
+    role: Role
+    constraint: Constraint | None
+
+    @property
+    def id(self) -> str:
+        place = "" if self.constraint is None else f"-{self.constraint.path}"
+        return re.sub(r"\W+", "-", f"{self.role}-violates-{self.rule}{place}").strip("-").lower()
+
+
+class _Group(Struct):
+    worst: Violation
+    """Without its event, which may be large."""
+    transcript: list[dict[str, Any]]
+    count: int = 0
+    revisions: set[str | None] = set()
+    locations: list[Location] = []
+    details: dict[str, Location | None] = {}
+
+
+class Tally:
+    """One finding for each rule, role and constraint, however often it was broken."""
+
+    def __init__(self, transport: Transport | None = None) -> None:
+        self._transport = transport
+        self._groups: dict[_Cause, _Group] = {}
+        self._tested: set[Subject] = set()
+
+    def add(self, violation: Violation, path: str | None = None, source: str = "") -> None:
+        """Count a violation. With ``path``, its ``at`` is a line of that file, which reads ``source``."""
+        cause = _Cause(violation.rule, violation.role, violation.constraint)
+        group = self._groups.get(cause)
+        if group is None or SEVERITIES.index(violation.severity) > SEVERITIES.index(group.worst.severity):
+            worst = msgspec.structs.replace(violation, event=None)
+            shown = [] if violation.event is None else [excerpt(violation.event)]
+            group = (
+                _Group(worst, shown)
+                if group is None
+                else msgspec.structs.replace(group, worst=worst, transcript=shown)
+            )
+            self._groups[cause] = group
+        group.count += 1
+        group.revisions.add(violation.revision)
+        location = None
+        if path is not None and len(group.locations) < MAX_LOCATIONS:
+            location = Location(path, violation.at, _line(violation.event, source))
+            if location not in group.locations[-1:]:
+                group.locations.append(location)
+        if len(group.details) < _MAX_DETAILS:
+            group.details.setdefault(violation.detail, location)
+
+    def cover(self, tested: Iterable[Subject]) -> None:
+        """Take in a monitor's ``tested``."""
+        self._tested.update(tested)
+
+    def revisions(self) -> list[str]:
+        """Those in which a message was validated or found at fault."""
+        validated = {revision for rule, _, revision in self._tested if rule in catalog.SCHEMA}
+        return sorted(filter(None, validated.union(*(group.revisions for group in self._groups.values()))))
+
+    def findings(self) -> list[Finding]:
+        return [self._finding(cause, group) for cause, group in self._groups.items()]
+
+    def checks(self, untested: str | None = None) -> list[Check]:
+        """A gap for each violation, and ``conforms`` for each other rule that was put to the test.
+
+        With ``untested``, the monitor's remaining rules are listed as skipped for that reason.
+        """
+        gaps = [(cause, revision) for cause, group in self._groups.items() for revision in group.revisions]
+        broken = {(cause.rule, cause.role, revision) for cause, revision in gaps}
+        checks = [self._check(*cause, revision, outcome="gap", finding=cause.id) for cause, revision in gaps]
+        checks += [
+            self._check(rule, role, None, revision, outcome="conforms")
+            for rule, role, revision in self._tested - broken
+        ]
+        if untested is not None:
+            decided = {(rule, revision) for rule, _, revision in self._tested | broken}
+            checks += [
+                self._check(rule, None, None, revision, outcome="skipped", reason=untested)
+                for revision in self.revisions()
+                for rule in catalog.RULES
+                if revision in FULL
+                and revision in ledger.rule(rule).places
+                and (rule, revision) not in decided
+            ]
+        return sorted(checks, key=lambda check: check.id)
+
+    def rules(self, spec: "Spec", checks: Iterable[Check]) -> dict[str, RuleInfo]:
+        """What a report says about the rules of these checks. Only those with a gap are quoted."""
+        ranked = sorted(checks, key=lambda check: check.outcome == "gap")
+        return {
+            rule: ledger.describe(rule, check.revision or LEGACY, spec if check.outcome == "gap" else None)
+            for rule, check in sorted({check.rule: check for check in ranked}.items())
+        }
+
+    def _check(
+        self, rule: str, role: Role | None, constraint: Constraint | None, revision: str | None, **result: Any
+    ) -> Check:
+        parts = (revision or "any", rule, constraint and constraint.path, role, "monitor", self._transport)
+        return Check(
+            id="/".join(part for part in parts if part),
+            revision=revision,
+            rule=rule,
+            constraint=constraint,
+            role=role,
+            transport=self._transport,
+            kind="violates",
+            **result,
+        )
+
+    def _finding(self, cause: _Cause, group: _Group) -> Finding:
+        worst = group.worst
+        observed = mask(worst.detail)
+        if cause.constraint is not None:
+            title = f"The {cause.role} sends an invalid {cause.constraint.path}"
+        else:
+            title = f"The {cause.role} {'may break' if worst.severity == 'info' else 'breaks'} {cause.rule}"
+        notes = [
+            mask(detail) if location is None else f"{location.path}:{location.line}: {mask(detail)}"
+            for detail, location in group.details.items()
+            if detail != worst.detail
+        ]
+        if group.count > 1:
+            notes.insert(0, f"seen {group.count:,} times")
+        if worst.provoked:
+            notes.append("the other side broke a rule first, which may be the cause")
+        expected = ledger.describe(cause.rule, worst.revision or LEGACY, None).summary
+        return Finding(
+            id=cause.id,
+            rule=cause.rule,
+            kind="violates",
+            severity=worst.severity,
+            title=title,
+            locations=group.locations,
+            evidence=Evidence(expected=expected, observed=observed, transcript=group.transcript, notes=notes),
+        )
+
+
+def excerpt(event: Event) -> dict[str, Any]:
+    """An event as a transcript entry: masked, and with long strings, lists and objects cut."""
+    entry: dict[str, Any] = {"from": event.sender}
+    if event.message is not msgspec.UNSET:
+        # Strings are masked while they are long, so that no secret is cut out of recognition.
+        whole = mask_value(_cut(event.message, 10 * _MAX_STRING, [_MAX_VALUES]))
+        entry["message"] = _cut(whole, _MAX_STRING, [2 * _MAX_VALUES])
+    if event.text is not None:
+        entry["text"] = _cut(mask(event.text[: 10 * _MAX_STRING]), _MAX_STRING, [1])
+    if event.http is not None:
+        http = entry["http"] = msgspec.to_builtins(event.http)
+        if event.http.headers is not None:
+            http["headers"] = mask_headers(_cut(event.http.headers, 10 * _MAX_STRING, [_MAX_VALUES]))
+        if event.http.path is not None:
+            http["path"] = mask_url(event.http.path[: 10 * _MAX_STRING])
+        entry["http"] = _cut(http, _MAX_STRING, [_MAX_VALUES])
+    return entry
+
+
+def _cut(value: Any, length: int, budget: list[int]) -> Any:
+    """``budget`` holds the number of values that may still be copied."""
+    budget[0] -= 1
+    if isinstance(value, str):
+        return shorten(value, length).encode(errors="backslashreplace").decode()
+    if isinstance(value, dict):
+        entries = islice(value.items(), _MAX_VALUES)
+        return {
+            _cut(key, length, [1]): _cut(inner, length, budget) for key, inner in entries if budget[0] > 0
+        }
+    if isinstance(value, list):
+        return [_cut(inner, length, budget) for inner in value[:_MAX_VALUES] if budget[0] > 0]
+    return value
+
+
+def _line(event: Event | None, source: str) -> str:
+    """The text as the file has it, unless it is long, spans lines or holds a secret."""
+    if event is None:
+        return ""
+    entry = excerpt(event)
+    if 0 < len(source) <= _MAX_SOURCE and (source := source.strip()).isprintable():
+        unchanged = entry.get("message", msgspec.UNSET) == event.message and entry.get("text") == event.text
+        if unchanged and event.http is None and mask(source) == source:
+            return source
+    return shorten(msgspec.json.encode(entry).decode(), _MAX_SOURCE)
