@@ -22,10 +22,9 @@ _STATEMENT = re.compile(
     r"""(?i)(?P<name>[\w/.-]{0,60}?(?:(?:protocol|mcp|spec)[-_]?(?:version|revision)|supported_?version)s?)"""
     r"""\\?["']?(?:\s*:[^=\n"']{1,40}| +\w+)?\s*[:=]>?(?!=)(?P<between>[^;=:)}]{0,200}?)["']$"""
 )
-_LEAD_IN = re.compile(
-    r"""\s*(?:[\w.]+\()?\\?|[\s\w.!&*<>]*[\[({](?:[\s\[\](){,\\]|["'][\d-]{10}["']|[A-Za-z_][\w.]*+)*+"""
-)
-"""What may lie between a name and its value: a call, or the start of a list."""
+_ONE = re.compile(r"\s*(?:[\w.]+\()?\\?")
+_MANY = re.compile(r"""[\s\w.!&*<>]*[\[({](?:[\s\[\](){,\\]|["'][\d-]{10}["']|[A-Za-z_][\w.]*+)*+""")
+"""What may lie between a name and its value: a call, or for a plural the start of a list."""
 _OWN_NAME = re.compile(
     r"(?i)(?:\w+\.|_|mcp|latest|current|supported|server|spec|protocol)*+(?:version|revision)s?"
 )
@@ -123,22 +122,26 @@ def _is_promise(spot: Spot, before: str, sentence: str, labelled: bool) -> bool:
 def _revision(file: File, date: re.Match[str], known: Collection[str], fenced: set[int]) -> Claim | None:
     spot, value = Spot(file, file.line_at(date.start())), date[0].replace("--", "-")
     lead = file.text[max(0, date.start() - _REACH) : date.start()]
+    if value not in known and not re.search(r"(?i)protocol|revision|version", lead[-80:]):
+        return None
     before, sentence = _sentence(file, *date.span())
     if lead.endswith(("specification/", "schema/")):
         return Claim(spot, "revision", value, "links") if value in known else None
     statement = _STATEMENT.search(lead) if lead.endswith(("'", '"')) else None
-    if statement and _LEAD_IN.fullmatch(statement["between"]):
+    if statement and (_MANY if statement["name"][-1] in "sS" else _ONE).fullmatch(statement["between"]):
         name = statement["name"]
         if value in known or "protocol" in name.lower():
             near = file.text[max(0, date.start() - 200) : date.end() + 200]
             verb: Verb = "declares" if _OWN_NAME.fullmatch(name) else "mentions"
-            if _CLIENT_SIDE.search(near) and name.lower().replace("_", "") == "protocolversion":
+            if _CLIENT_SIDE.search(near) and re.fullmatch(r"(?:\w+\.)*[pP]rotocol_?[vV]ersion", name):
                 verb = "requests"
             return Claim(spot, "revision", value, "mentions" if spot.source == "docs" else verb, name)
     labelled = bool(_LABEL.search(before)) and bool(_TOPIC.search(before))
     if value not in known and not (labelled and "/badge/" not in before):
         return None
-    if not _TOPIC.search(sentence if file.is_prose or file.is_data else lead + sentence):
+    if not _TOPIC.search(
+        sentence if file.is_prose or file.is_data else lead.rpartition("\n\n")[2] + sentence
+    ):
         return None
     promise = spot.line not in fenced and _is_promise(spot, before, sentence, labelled)
     return Claim(spot, "revision", value, "promises" if promise else "mentions")

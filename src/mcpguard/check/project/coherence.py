@@ -1,8 +1,8 @@
 """Whether the code, the docs, the SDK and the running server tell the same story."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 from typing import Any
 
 from mcpguard.check.project.claims import Claim, Live
@@ -13,6 +13,7 @@ from mcpguard.model import Evidence, Location, Outcome, Severity
 from mcpguard.spec.revisions import is_stateless
 from mcpguard.spec.source import Spec
 
+_THE_VERSION = re.compile(r"(?i)(?:_|mcp|protocol)+version")
 _WORDS = {"conforms": "agrees", "gap": "disagrees", "skipped": "unknown"}
 
 
@@ -24,7 +25,7 @@ class Coherence:
     """A package is a folder with a manifest. A claim is compared within its package and those inside it."""
 
     def __init__(self, tree: Tree, claims: Sequence[Claim], pins: Sequence[Pin], results: Results) -> None:
-        self._packages = {PurePosixPath(file.path).parent for file in tree.files if is_manifest(file)}
+        self._packages = {file.path[: file.path.rfind("/") + 1] for file in tree.files if is_manifest(file)}
         self._code = [claim for claim in claims if claim.spot.source == "code"]
         self._pins, self._results = [pin for pin in pins if pin.spot.source != "test"], results
         binding = [
@@ -32,13 +33,23 @@ class Coherence:
         ]
         self._binding = list({(c.spot.file, c.value, c.name): c for c in reversed(binding)}.values())[::-1]
         self.rows: list[dict[str, Any]] = []
+        self._sole = self._sole_versions()
 
-    def _package(self, spot: Spot) -> PurePosixPath:
-        parents = PurePosixPath(spot.file.path).parents
-        return next((parent for parent in parents if parent in self._packages), PurePosixPath())
+    def _package(self, spot: Spot) -> str:
+        """Its folder, as a prefix of paths."""
+        folder = spot.file.path
+        while folder and folder not in self._packages:
+            folder = folder[: folder.rfind("/", 0, -1) + 1]
+        return folder
 
     def _within(self, spot: Spot, outer: Spot) -> bool:
-        return PurePosixPath(spot.file.path).is_relative_to(self._package(outer))
+        return spot.file.path.startswith(self._package(outer))
+
+    def _sole_versions(self) -> list[Claim]:
+        """The claims that name the one protocol version, in a file that names no other."""
+        revisions = {(claim.spot.file, claim.value) for claim in self._code if claim.subject == "revision"}
+        counts = Counter(file for file, _ in revisions)
+        return [c for c in self._binding if _THE_VERSION.fullmatch(c.name) and counts[c.spot.file] == 1]
 
     def _pins_of(self, spot: Spot) -> list[Pin]:
         inner = [pin for pin in self._pins if self._within(pin.spot, spot)]
@@ -76,10 +87,10 @@ class Coherence:
                 self._sdk(claim)
             if claim.verb == "promises":
                 self._docs(claim)
-            elif claim.subject == "revision":
+            elif claim in self._sole:
                 self._other_code(claim)
             # A package in a subfolder may be another server than the one that is running.
-            if live and self._package(claim.spot) == PurePosixPath():
+            if live and not self._package(claim.spot):
                 (self._live_revision if claim.subject == "revision" else self._live_capability)(claim, live)
         if not live:
             self._results.check("project.live-revision", [], "skipped", "no running server was named")
@@ -121,7 +132,8 @@ class Coherence:
             self._record("sdk-revision", claim, "gap", against, also=[pins[0].spot.location(pins[0].name)])
 
     def _docs(self, claim: Claim) -> None:
-        code = [c for c in self._code if c.subject == claim.subject and self._within(c.spot, claim.spot)]
+        package = self._package(claim.spot)
+        code = [c for c in self._code if c.subject == claim.subject and c.spot.file.path.startswith(package)]
         declared = [other for other in code if other.verb == "declares"]
         if same := next((c for c in code if c.value == claim.value and c.verb != "links"), None):
             self._record("docs-match-code", claim, "conforms", f"{same.spot} {same.verb} it")
@@ -134,17 +146,9 @@ class Coherence:
             self._record("docs-match-code", claim, "gap", against, severity, [declared[0].location()])
 
     def _other_code(self, claim: Claim) -> None:
-        """Two files that each name the one protocol version, differently."""
-
-        def is_sole(other: Claim) -> bool:
-            siblings = {
-                c.value for c in self._code if c.spot.file is other.spot.file and c.subject == "revision"
-            }
-            return bool(re.fullmatch(r"(?i)(?:_|mcp|protocol)+version", other.name)) and len(siblings) == 1
-
-        for other in self._binding[: self._binding.index(claim)] if is_sole(claim) else ():
+        for other in self._sole[: self._sole.index(claim)]:
             alike = is_stateless(other.value) == is_stateless(claim.value)
-            if is_sole(other) and alike and self._package(other.spot) == self._package(claim.spot):
+            if alike and self._package(other.spot) == self._package(claim.spot):
                 outcome: Outcome = "conforms" if other.value == claim.value else "gap"
                 against = f"{other.spot} declares {other.value}"
                 self._record("code-agrees", claim, outcome, against, "low", [other.location()])

@@ -137,7 +137,9 @@ def _paths(tree: Tree) -> Iterator[Path]:
         tree.unread[Path(error.filename).relative_to(tree.folder).as_posix()] = str(error.strerror)
 
     for parent, folders, names in os.walk(tree.folder, onerror=failed):
-        folders[:] = [] if "pyvenv.cfg" in names else sorted(f for f in folders if not _NOT_OWN.fullmatch(f))
+        if "pyvenv.cfg" in names and Path(parent) != tree.folder:
+            folders[:] = names[:] = []
+        folders[:] = sorted(name for name in folders if not _NOT_OWN.fullmatch(name))
         yield from (Path(parent, name) for name in sorted(names) if not _NOT_READ.fullmatch(name))
 
 

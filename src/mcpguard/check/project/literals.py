@@ -30,7 +30,11 @@ class Object(dict[str, Any]):
 
 
 def is_hole(value: Any) -> bool:
-    """Whether a value stands for another, as ``<token>``, ``"number"`` and ``"low | high"`` do."""
+    """Whether a value stands for another, as ``<token>``, ``{id}``, ``"number"`` and ``"low | high"`` do."""
+    if isinstance(value, Object):
+        return value.partial and not value
+    if isinstance(value, list):
+        return bool(value) and all(item is UNKNOWN for item in value)
     return value is UNKNOWN or (isinstance(value, str) and bool(_PLACEHOLDER.fullmatch(value[:300])))
 
 

@@ -28,6 +28,8 @@ class _NoJson(Exception):
 class _Reader:
     def __init__(self, text: str, first_line: int) -> None:
         self.text, self.at = text, 0
+        self.template = False
+        """The object is in a format string, where braces are doubled and ``{}`` is a hole."""
         self.skipped = 0
         """Where the latest text that is no JSON began."""
         self._first_line = first_line
@@ -63,7 +65,7 @@ class _Reader:
 
     def _value(self, depth: int, holder: Object | None) -> Any:
         first, value = self._peek(holder), UNKNOWN
-        if self.text.startswith("{{", self.at):
+        if self.text.startswith(("{{", "{}") if self.template else "{{", self.at):
             pass
         elif first == "{":
             value = self.object(depth + 1)
@@ -134,6 +136,7 @@ def objects(text: str, word: str, first_line: int = 1, depth: int = 0) -> Iterat
         if start.start() < done or effort < 0:
             continue
         reader.at, reader.skipped = start.start(), 0
+        reader.template = text.endswith("{", 0, reader.at)
         try:
             found = reader.object()
         except _NoJson:

@@ -30,7 +30,8 @@ _MANIFESTS = {
     r"composer\.json": r'"(?P<name>mcp/sdk|php-mcp/server)"\s*:\s*"(?P<pin>[^"]*)"',
 }
 _CONSTANT = re.compile(
-    r"(?m)^(?:export )?(?:const |var )?(\w*PROTOCOL_VERSIONS?)\b[^=\n]{0,80}= *([\[(][^\])]{0,1000}|.{0,200})"
+    r"(?m)^(?:export )?(?:const |var )?(\w*PROTOCOL_VERSIONS?)\b[^=\n]{0,80}= *"
+    r"(\[[^\]]{0,1000}|\([^)]{0,1000}|.{0,200})"
 )
 _SCOPE = "@modelcontextprotocol"
 
