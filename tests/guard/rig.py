@@ -24,7 +24,7 @@ from mcpguard.wire.process import Command
 from mcpguard.wire.stdio import FifoPair
 
 ROUTES = ["stdio-stdio", "stdio-http", "http-http", "http-stdio"]
-PATIENCE = 30
+PATIENCE = float(os.environ.get("MCPGUARD_TEST_PATIENCE", 30))
 CLIENT = {"sampling": {}, "roots": {"listChanged": True}, "elicitation": {}}
 SERVER = {"tools": {"listChanged": True}, "prompts": {"listChanged": True}, "logging": {}}
 INFO = {"name": "rig", "version": "1"}

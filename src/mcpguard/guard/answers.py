@@ -10,7 +10,7 @@ from mcpguard.wire.meta import CLIENT_CAPABILITIES, CLIENT_INFO, PROTOCOL_VERSIO
 
 Message = dict[str, Any]
 
-ARGUMENTS = "tools.server-validates-inputs"
+ARGUMENTS = "tools.input-validated"
 
 
 def is_id(value: Any) -> bool:

@@ -5,10 +5,12 @@ import contextlib
 from collections import deque
 from typing import Any
 
+from mcpguard.guard import lookup
 from mcpguard.guard.answers import is_id, requests_in, responses_in
 from mcpguard.guard.parsing import Parcel, one_line
 from mcpguard.guard.relay import Relay
 from mcpguard.guard.responses import Response
+from mcpguard.monitor.violation import HEADER_MISMATCH
 from mcpguard.spec.revisions import LEGACY, MODERN, is_stateless
 from mcpguard.wire.framing import SseEvent, encode
 from mcpguard.wire.headers import SESSION, SSE, VERSION, request_headers
@@ -27,8 +29,6 @@ _RETRY_MILLISECONDS = 1000
 class Bridge:
     """Each POST has a connection of its own, so what must arrive in order waits for the one before it."""
 
-    mirrors_arguments = True
-
     def __init__(self, url: str, headers: dict[str, str]) -> None:
         self.pool = Pool(url)
         self.session: str | None = None
@@ -43,6 +43,7 @@ class Bridge:
         self._queue: deque[tuple[bytes, Any]] = deque()
         self._queued = 0
         self._barrier: _Stream | None = None
+        self._retries: set[asyncio.Task[None]] = set()
         self._finishing = False
 
     async def start(self, relay: Relay) -> None:
@@ -75,6 +76,9 @@ class Bridge:
             )
 
     async def close(self) -> None:
+        self._queue.clear()
+        for task in self._retries:
+            task.cancel()
         for stream in list(self.streams):
             stream.stop()
         try:
@@ -110,7 +114,18 @@ class Bridge:
         """Open the stream for what the server sends by itself."""
         _Stream(self, None, listens=True).open("GET", self.session_headers() | {"accept": SSE}, None)
 
-    def _post(self, data: bytes, message: Any) -> None:
+    def mirror_anew(self, data: bytes, message: Any) -> None:
+        """Send a call again that lacked the headers which its tool asks for, once that has been listed."""
+
+        async def again() -> None:
+            await lookup.look_up(self.relay.gate, lookup.uses(message), self.relay.ask)
+            if message["id"] in self.relay.gate.waiting["client"]:
+                self._post(data, message, again=True)
+
+        self._retries.add(task := asyncio.create_task(again()))
+        task.add_done_callback(self._retries.discard)
+
+    def _post(self, data: bytes, message: Any, *, again: bool = False) -> None:
         method = dig(message, "method")
         if method == "notifications/cancelled" and is_id(id := dig(message, "params", "requestId")):
             if (call := self.calls.get(id)) and call.stateless:
@@ -128,6 +143,7 @@ class Bridge:
                 else None
             )
             headers = self._headers | request_headers(message, MODERN, input_schema=dig(tool, "inputSchema"))
+            stream.repeatable = (data, message) if method == "tools/call" and not again else None
         else:
             if method == "initialize":
                 self.session = self.revision = None
@@ -149,6 +165,7 @@ class _Stream(Response):
         self.method = dig(message, "method")
         self.stateless = declared_revision(message) is not None and self.method != "initialize"
         self.timer: asyncio.TimerHandle | None = None
+        self.repeatable: tuple[bytes, Any] | None = None
         self.over = asyncio.Event()
         self._ids = list(self.owed)
         self._bridge = bridge
@@ -198,6 +215,15 @@ class _Stream(Response):
         if self.status == 404 and self._session and self._verb == "POST" and self._session == bridge.session:
             bridge.session = None
             bridge.relay.ended("the server has ended the session", failed=True)
+            return
+        if (
+            self.repeatable
+            and self.owed
+            and parcel
+            and dig(parcel.message, "error", "code") == HEADER_MISMATCH
+        ):
+            bridge.mirror_anew(*self.repeatable)
+            self._retire()
             return
         if parcel and self.owed and self.status not in (401, 403):
             self._deliver_body(parcel)

@@ -87,8 +87,6 @@ class Child:
 class ChildUpstream:
     """A child as the server's side of a relay."""
 
-    mirrors_arguments = False
-
     def __init__(self, child: Child) -> None:
         self._child = child
         self._write = child.pipes.write

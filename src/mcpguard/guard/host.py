@@ -250,7 +250,7 @@ class SharedHost(Host):
         super().__init__(command, limits, on_end)
         self._aliases = (f"mcpguard-{number}" for number in itertools.count(1))
         self._retired: set[Any] | None = set()
-        """Ids and tokens of abandoned requests, which the server may yet use. None when there are too many."""
+        """Ids and tokens of abandoned requests, which the server may yet use. None if there are too many."""
 
     def send(
         self, method: str, headers: dict[str, str], parcel: Parcel | None, receiver: Response, query: str

@@ -22,7 +22,8 @@ _OFFERS = frozenset({"tools", "prompts", "instructions"})
 _SCANNED = 1 << 16
 _TOKEN = rb'(?s)"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]'
 _ID = rb'\s*+(-?\d{1,20}+(?![.\deE])|"(?:[^"\\]|\\.){0,200}+")'
-_LAST_ID = rb'[,{]\s*+"id"\s*+:' + _ID + rb'\s*+(?:,\s*+"jsonrpc"\s*+:\s*+"2.0"\s*+)?\}\s*+\Z'
+_VERSION = rb'(?:,\s*+"jsonrpc"\s*+:\s*+"2.0"\s*+)?'
+_LAST_ID = _VERSION + rb',\s*+"id"\s*+:' + _ID + rb"\s*+" + _VERSION + rb"\}\s*+\Z"
 
 
 class Parcel(Struct, gc=False):
@@ -145,7 +146,11 @@ def _salvage(data: bytes) -> dict[str, Any]:
                 spelled = spelled or re.compile(_ID).match(head, token.end())
             elif key in ("method", "result", "error"):
                 outline[key] = None
-    if spelled := spelled or re.search(_LAST_ID, data[-512:]):
+    last = re.search(_LAST_ID, data[-512:])
+    # In a short message that breaks off, the last id may be an inner one.
+    if last and (type(data) is Overflow or len(data) > _SCANNED or b'"jsonrpc"' in last[0]):
+        spelled = spelled or last
+    if spelled:
         try:
             outline["id"] = _decode(spelled[1])
         except ValueError:

@@ -113,11 +113,11 @@ def load_policy(path: Path) -> Policy:
 
 def _check_rule(rule: str) -> None:
     """A misspelled waiver would waive nothing, and go unnoticed."""
-    from mcpguard.monitor.registry import CHECKS
+    from mcpguard.monitor.catalog import RULES
     from mcpguard.spec import ledger
     from mcpguard.spec.ledger.schema_rules import SCHEMA_RULES
 
     if rule.startswith("guard.") and rule not in rules.WAIVABLE:
         raise UsageError(f"{rule} cannot be waived; of the guard's rules, {', '.join(rules.WAIVABLE)} can")
-    if rule not in (*rules.WAIVABLE, *SCHEMA_RULES, *(check.rule for check in CHECKS)):
+    if rule not in (*rules.WAIVABLE, *SCHEMA_RULES, *RULES):
         ledger.rule(rule)

@@ -10,7 +10,6 @@ from mcpguard.guard.gate import Gate, Ruling
 from mcpguard.guard.parsing import Parcel, parse_line
 from mcpguard.guard.settings import Settings
 from mcpguard.wire.framing import PatientSplitter, encode
-from mcpguard.wire.meta import declared_revision
 from mcpguard.wire.pipes import Pipes
 
 LINGER_SECONDS = 60
@@ -21,9 +20,6 @@ _MAX_HELD = 1 << 20
 
 class Upstream(Protocol):
     """The server's side of a relay, which it tells through ``from_server``, ``crowded`` and ``ended``."""
-
-    mirrors_arguments: bool
-    """It needs a tool's definition to send a stateless call."""
 
     async def start(self, relay: "Relay") -> None: ...
 
@@ -46,9 +42,7 @@ class Relay:
         self.limits = settings.policy.limits
         self._enforce = settings.enforce
         self._upstream = upstream
-        self._careful = (
-            settings.lock is not None or settings.policy.tools.look_up or upstream.mirrors_arguments
-        )
+        self._careful = settings.lock is not None or settings.policy.tools.look_up
         self._lines = PatientSplitter(self.limits.message_bytes)
         self._held: deque[Parcel] = deque()
         """The client's messages, in order, from the one that waits for a look-up on."""
@@ -173,14 +167,12 @@ class Relay:
             self._server_owed |= not by_client
             self._regulate()
 
-    def _doubts(self, message: Any) -> list[lookup.Use]:
-        mirrored = self._upstream.mirrors_arguments and declared_revision(message) is not None
-        return lookup.doubts(self.gate, message, wanted=mirrored)
-
     def _admit(self, parcel: Parcel) -> None:
         """A response never waits, since the server may need it to give its list."""
         message = parcel.message
-        if (type(message) is dict and "method" not in message) or not (self._held or self._doubts(message)):
+        if (type(message) is dict and "method" not in message) or not (
+            self._held or lookup.doubts(self.gate, message)
+        ):
             self._from_client(parcel)
             return
         self._held.append(parcel)
@@ -191,7 +183,7 @@ class Relay:
 
     async def _release(self) -> None:
         while self._held:
-            await lookup.look_up(self.gate, self._doubts(self._held[0].message), self._ask)
+            await lookup.look_up(self.gate, lookup.doubts(self.gate, self._held[0].message), self.ask)
             if self._held:
                 self._held_bytes -= len(self._held[0].data)
                 self._from_client(self._held.popleft())
@@ -199,8 +191,8 @@ class Relay:
         self._regulate()
         self._finish_if_due()
 
-    async def _ask(self, request: Message) -> Message | None:
-        """The id stays known after a timeout, so that a late answer does not reach the client."""
+    async def ask(self, request: Message) -> Message | None:
+        """A request of our own. Its id outlasts a timeout, which keeps a late answer from the client."""
         answer: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
         self._asked[request["id"]] = answer
         self._upstream.send(encode(request), request)
