@@ -57,7 +57,8 @@ class Attempt(Struct):
             for result in self.gaps
             if result.fault
         ]
-        return hashlib.sha256(json.dumps([msgspec.to_builtins(self.scenario), seen]).encode()).hexdigest()
+        text = json.dumps([msgspec.to_builtins(self.scenario), seen], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _steady(entry: dict[str, Any]) -> str:

@@ -72,8 +72,7 @@ class Consultation:
         if self._folder:
             self._folder.check_target(subject.target)
             asked = set(self._folder.manifest.packets)
-            every = self._questioner.about_rules(revisions, globs or ["*"])
-            self.questions = [question for question in every if question.id in asked]
+            self.questions = self._questioner.about_rules(revisions, globs, among=asked)
             if not self.questions:
                 raise UsageError(
                     f"no packet in {settings.answers} is about the rules and revisions of this audit"

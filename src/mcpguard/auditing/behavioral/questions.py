@@ -1,7 +1,7 @@
 """What an auditor is asked: one rule, in one role and revision, with a slice of the source."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
@@ -54,14 +54,20 @@ class Questioner:
         self._spec = spec
         self._budget = budget
 
-    def about_rules(self, revisions: Iterable[str], globs: Sequence[str] = ()) -> list[Question]:
-        """A question for each role that a rule binds. Only a glob brings in the untested rules."""
+    def about_rules(
+        self, revisions: Iterable[str], globs: Sequence[str] = (), among: Container[str] | None = None
+    ) -> list[Question]:
+        """A question for each role that a rule binds, or just those whose ids are ``among`` some.
+
+        Only a glob or an id brings in a rule that the ledger marks as untested.
+        """
         return [
             self._question(rule, role, revision)
             for revision in revisions
             for rule in ledger.rules(revision)
             for role in bound_roles(rule)
-            if (globs or rule.tested) and _selected(globs, rule.id, f"{rule.id}.{role}.{revision}")
+            if _selected(globs, rule.id, id := f"{rule.id}.{role}.{revision}")
+            if (globs or rule.tested if among is None else id in among)
         ]
 
     def about_checks(self, checks: Iterable[Check]) -> list[Question]:

@@ -62,6 +62,7 @@ class Ranking:
         fit = [
             (1 if function.role in (None, role) else OTHER_ROLE)
             * (OTHER_AREA if areas - query.areas - {transport} else 1)
+            * (OTHER_AREA if transport in query.areas - areas else 1)
             for function, areas in zip(self._functions, self._areas, strict=True)
         ]
         scores = [score * share for score, share in zip(scores, fit, strict=True)]

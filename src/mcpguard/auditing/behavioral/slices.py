@@ -112,7 +112,7 @@ class Retriever:
             line = self.lines[function.path][number - 1][:MAX_LINE]
             names = terms.names(line)
             named = sum(weight for phrase, weight in query.names.items() if any(map(phrase.issubset, names)))
-            return (named + 0.2 * len(words.intersection(terms.stems(line)))) * terms.code_share(line, code)
+            return (named + 0.5 * len(words.intersection(terms.stems(line)))) * terms.code_share(line, code)
 
         return max(range(function.start, function.end + 1), key=fit)
 

@@ -93,10 +93,11 @@ def areas(text: str) -> frozenset[str]:
 
 
 def code_share(line: str, identifiers: set[str]) -> float:
-    """How much a line looks like code, from 0 to 1."""
+    """How much a line counts: a comment, a bare string or a log message counts little."""
     words = re.findall(r"[A-Za-z_$][\w$]*", re.sub(r"""(["'`])[^"'`]+\1""", "", line))
-    share = sum(word in identifiers for word in words) / len(words) if words else 1
-    return 1 if share >= 0.5 and line.strip()[:1] not in "#/*" else 0.3
+    share = sum(word in identifiers for word in words) / len(words) if words else 0
+    remark = line.strip()[:1] in "#/*" or (words and words[0].lower().startswith(("logg", "console")))
+    return 1 if share >= 0.3 and not remark else 0.1
 
 
 def topic_of(rule: Rule) -> str:
