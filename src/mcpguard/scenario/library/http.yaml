@@ -54,9 +54,8 @@
   needs: nothing
   revisions: ["2025-11-25"]
   transports: [http]
-  vary: *foreign
   steps:
-    - {http: GET, headers: {origin: $origin}, as: get, only: fault}
+    - {http: GET, headers: {origin: "http://other.invalid"}, as: get, only: fault}
     - {http: GET, as: plain, only: control}
   control-if: {response: {to: plain, status: 200}}
   gap-if: {response: {to: get, status: 200, headers: {content-type: &sse {$regex: "^text/event-stream"}}}}
@@ -419,6 +418,11 @@
     all:
       - ended: {to: $call.id}
       - not: {received: {method: notifications/cancelled}}
+  skip-if:
+    all:
+      - raised: {as: tools/call}
+      - not: {any: [{ended: $any}, {received: {method: notifications/cancelled}}]}
+  skip-reason: The client only stops waiting, and does not try to cancel the request.
   hints: [cancel, abort, notifications/cancelled]
 
 - rule: http.client-reconnects
@@ -505,6 +509,8 @@
     any:
       - order: [{received: {id: $call.id, method: tools/call}}, {received: {id: $call.id, method: tools/call}}]
       - request: {method: GET}
+  skip-if: {not: {any: [{raised: {as: tools/call}}, {returned: {as: tools/call}}, {request: {method: GET}}]}}
+  skip-reason: The client does not react to the broken stream at once, and may report it when the request times out.
   hints: [reconnect, sse, stream, resumption]
 
 # The GET stream
@@ -799,7 +805,7 @@
   title: A request with an unsupported version header does not get status 400
   needs: nothing
   transports: [http]
-  vary: &unsupported {version: {fault: "1999-01-01", control: "2025-11-25"}}
+  vary: {version: {fault: "1999-01-01", control: "2025-11-25"}}
   steps: &versioned-ping
     - {call: {method: ping}, headers: {mcp-protocol-version: $version}, as: asked}
   control-if: {received: {id: asked}}

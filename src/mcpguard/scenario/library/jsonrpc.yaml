@@ -400,16 +400,16 @@
   kind: tolerates
   title: The client takes a result whose id is a string for the answer to a request with an integer id
   transports: [stdio]
-  answers: {tools/call: hold}
+  answers: {prompts/get: hold}
   steps:
-    - start: {request: tools/call, params: {name: probe}}
-    - {await: {received: {method: tools/call}}, as: call}
-    - {send: {id: $call.id, result: {content: []}}, only: control}
-    - {send: {id: "0", result: {content: []}}, only: fault}
-    - {send: {id: "1", result: {content: []}}, only: fault}
-    - {send: {id: "2", result: {content: []}}, only: fault}
-  gap-if: {returned: {as: tools/call}}
-  skip-if: {received: {method: tools/call, id: {$not: {$in: [0, 1, 2]}}}}
+    - start: {request: prompts/get, params: {name: greet}}
+    - {await: {received: {method: prompts/get}}, as: call}
+    - {send: {id: $call.id, result: {messages: []}}, only: control}
+    - {send: {id: "0", result: {messages: []}}, only: fault}
+    - {send: {id: "1", result: {messages: []}}, only: fault}
+    - {send: {id: "2", result: {messages: []}}, only: fault}
+  gap-if: {returned: {as: prompts/get}}
+  skip-if: {received: {method: prompts/get, id: {$not: {$in: [0, 1, 2]}}}}
   skip-reason: The client does not number its requests from 0 or 1.
   severity: low
   hints: [response, normalize, request id]

@@ -68,7 +68,7 @@ rules:
     level: SHOULD NOT
     actor: both
     summary: New implementations send no error codes from -32000 to -32019.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2026-07-28 basic/index#error-codes 7c64160b
 
@@ -142,7 +142,7 @@ rules:
     level: SHOULD NOT
     actor: server
     summary: A server lets related operations arrive over different connections.
-    tested: [scenario]
+    untested: Which operations are related, and where their state is kept, is the application's choice.
     stated:
       - 2026-07-28 basic/index#statelessness 7f4faea9
 

@@ -4,7 +4,7 @@ rules:
     level: MUST
     actor: server
     summary: "One path serves the whole protocol: POST, and GET too in revisions with sessions."
-    tested: [scenario]
+    untested: The application mounts the path. Every HTTP control depends on its POST, and http.get-stream-or-405 tests its GET.
     stated:
       - 2025-11-25 basic/transports#streamable-http 42a3cd8f
       - 2026-07-28 basic/transports/streamable-http# 1b8b60a2
@@ -31,7 +31,7 @@ rules:
     level: SHOULD
     actor: server
     summary: A local server listens on the loopback interface alone.
-    tested: [scenario]
+    untested: The application chooses the address to listen on, and a peer on loopback cannot see the others.
     stated:
       - 2025-11-25 basic/transports#security-warning 2951e37d
       - 2026-07-28 basic/transports/streamable-http#security-%26-endpoint 4042890c

@@ -21,7 +21,7 @@ rules:
     level: SHOULD NOT
     actor: client
     summary: A client does not take output on standard error for a failure.
-    tested: [scenario]
+    untested: The peer reaches a client through a relay process, and has no standard error of its own to write to.
     stated:
       - 2025-11-25 basic/transports#stdio 22b6a4de
       - 2026-07-28 basic/transports/stdio# 28a45282
@@ -57,7 +57,7 @@ rules:
     level: SHOULD
     actor: client
     summary: A client gives the server time to exit before it sends a signal.
-    tested: [scenario]
+    untested: Signals go to the relay process that the client starts, where the peer does not see them.
     stated:
       - 2025-11-25 basic/lifecycle#stdio d0671246
       - 2026-07-28 basic/transports/stdio#shutdown 2582898f
@@ -66,7 +66,7 @@ rules:
     level: SHOULD
     actor: client
     summary: A client ends by force a server that does not exit in time.
-    tested: [scenario]
+    untested: Signals go to the relay process that the client starts, where the peer does not see them.
     stated:
       - 2025-11-25 basic/lifecycle#stdio ad7dea17
       - 2026-07-28 basic/transports/stdio#shutdown a7072483
