@@ -108,8 +108,9 @@ class _Seen:
         probe, fate = self.probe, self.fate
         keyword = probe.constraint.keyword
         mild = fate != "unchanged" or keyword == "format" or probe.label == "null"
+        as_sent = "the message without it" if self.sent is UNSET else "it unchanged"
         outcome = {
-            "unchanged": f"{self.who} got {'the message without it' if self.sent is UNSET else 'it unchanged'}",
+            "unchanged": f"{self.who} got {as_sent}",
             "coerced": f"it was coerced, and {self.who} got {_spell(self.got)}",
             "defaulted": f"it was defaulted, and {self.who} got {_spell(self.got)}",
             "stripped": f"it was stripped, and {self.who} got the rest",

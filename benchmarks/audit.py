@@ -1,0 +1,150 @@
+"""The time and memory of ``mcpguard audit``, beside the time that the SDK alone needs for the same messages.
+
+python benchmarks/audit.py [TARGET ...] [--no-full] [--no-scale]
+
+Targets: the structural audit of one subject and revision takes under 15 s and 400 MB, and at most three
+times as long as the SDK alone. Audits are timed by the clock, start-up included, with the target cached.
+Memory is the peak of the resident sizes of all their processes together, so shared pages count repeatedly.
+
+"SDK alone" is the processor time of one application on the SDK, from its start, while the structural runs
+are replayed to it once each: no barriers, no repeats, and none of MCPGuard's own time.
+"""
+
+import argparse
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import AsyncExitStack, suppress
+
+import psutil
+
+from mcpguard.adapters.interface import Subject
+from mcpguard.adapters.registry import open_target
+from mcpguard.auditing import structural
+from mcpguard.auditing.adjudicator.adjudicator import Adjudicator
+from mcpguard.auditing.adjudicator.findings import conclude
+from mcpguard.auditing.audit import choose_revisions
+from mcpguard.scenario.conversation import Conversation
+from mcpguard.scenario.host import setting
+from mcpguard.scenario.log import Log, Spoiled
+from mcpguard.scenario.result import Run
+from mcpguard.scenario.runner import puppet_runner
+from mcpguard.scenario.stage import PuppetStage
+from mcpguard.spec.source import Spec, load_spec
+
+TARGETS = (
+    "pypi:mcp==1.26.0",
+    "pypi:mcp==2.4.1",
+    "npm:@modelcontextprotocol/sdk@1.29.0",
+    "npm:@modelcontextprotocol/server@2.6.0",
+)
+SCALE = 10
+RUNS_PER_CONNECTION = 400
+
+
+def measure(*arguments: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a Python command and its descendants."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            status = process.wait(0.1)
+            break
+        with suppress(psutil.Error):
+            peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(True))))
+    if status not in (0, 1):
+        sys.exit(f"{' '.join(arguments)} exited with {status}")
+    return time.perf_counter() - start, peak / 1e6
+
+
+async def record(subject: Subject, spec: Spec, revision: str) -> tuple[int, list[list[Run]]]:
+    """How many probes there are, and their distinct runs by the connection that can carry them."""
+    trials = [candidate.trial for candidate in structural.plan(subject, spec, revision).candidates]
+    async with puppet_runner(subject.puppet(), spec) as runner:
+        results = await runner.run_all(trials)
+    runs = [run for result in results for run in (result.control, result.fault) if run]
+    # A control that several trials share was played once, and they share its log.
+    played = {id(run.entries): run for run in runs if not (run.skipped or run.spoiled)}
+    connections: dict[object, list[Run]] = defaultdict(list)
+    for key, run in played.items():
+        connections[setting(run.script) if run.shared else key].append(run)
+    return len(trials), [
+        group[start : start + RUNS_PER_CONNECTION]
+        for group in connections.values()
+        for start in range(0, len(group), RUNS_PER_CONNECTION)
+    ]
+
+
+async def replay(stage: PuppetStage, runs: list[Run]) -> None:
+    """Each run ends as soon as its log is as long as it was in the audit."""
+    log = Log()
+    async with AsyncExitStack() as stack:
+        conversation = Conversation(*await stage.connect(runs[0].script, log, stack), log, 1)
+        await conversation.open(runs[0].script)
+        for run in runs:
+            if run.shared:
+                conversation.restart(run.script)
+            with suppress(Spoiled):
+                await conversation._perform(run.script, run.script.actions)
+                await log.until(lambda: len(log.entries) >= len(run.entries), 0.5)  # noqa: B023
+
+
+async def sdk_alone(subject: Subject, connections: list[list[Run]]) -> float:
+    stage = PuppetStage(subject.puppet())
+    try:
+        process = psutil.Process((await stage.puppet()).process.pid)
+        for runs in connections:
+            await replay(stage, runs)
+        return sum(process.cpu_times()[:2])
+    finally:
+        await stage.aclose()
+
+
+async def repeated_audit(subject: Subject, spec: Spec, revision: str) -> None:
+    async with puppet_runner(subject.puppet(), spec) as runner:
+        adjudicator = Adjudicator(runner)
+        for _ in range(SCALE):
+            await adjudicator.decide(structural.plan(subject, spec, revision))
+        await conclude(adjudicator, subject)
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("targets", nargs="*", default=TARGETS)
+    parser.add_argument("--no-full", action="store_true", help="leave out the audit of both tracks")
+    parser.add_argument("--no-scale", action="store_true", help=f"leave out {SCALE} times the probes")
+    parser.add_argument("--repeat", metavar="REVISION", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    spec = load_spec()
+    if options.repeat:
+        asyncio.run(repeated_audit(open_target(options.targets[0]), spec, options.repeat))
+        return
+    columns = ["Subject", "Revision", "Probes", "Structural", "Memory", "SDK alone", "Ratio"]
+    columns += ["Both tracks"] * (not options.no_full)
+    columns += [f"{SCALE} times the probes"] * (not options.no_scale)
+    row(*columns)
+    row(*["---"] * len(columns))
+    for target in options.targets:
+        subject = open_target(target)
+        for revision in choose_revisions(subject, spec, ()):
+            probes, connections = asyncio.run(record(subject, spec, revision))
+            alone = asyncio.run(sdk_alone(subject, connections))
+            audit = ("-m", "mcpguard", "audit", target, "--revision", revision)
+            seconds, megabytes = measure(*audit, "--track", "structural")
+            cells = [f"{seconds:.1f} s", f"{megabytes:.0f} MB", f"{alone:.1f} s", f"{seconds / alone:.1f}"]
+            further = [audit] * (not options.no_full)
+            further += [(__file__, target, "--repeat", revision)] * (not options.no_scale)
+            cells += ["{:.1f} s, {:.0f} MB".format(*measure(*command)) for command in further]
+            row(f"`{target}`", revision, f"{probes:,}", *cells)
+    print(f"\n{os.cpu_count()} cores")
+
+
+if __name__ == "__main__":
+    main()
