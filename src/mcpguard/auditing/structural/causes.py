@@ -226,7 +226,7 @@ class _Seen:
             control=control,
             notes=notes,
             member=probe.route.method if probe.kind == "permits" else self.path,
-            rank=(not self.alignment.location, *rank, probe.site.cost, self.path, probe.role, probe.label),
+            rank=(not self.alignment.location, rank, probe.site.cost, self.path, probe.role, probe.label),
         )
 
     def _definition(self, depth: int | None = None) -> str:
