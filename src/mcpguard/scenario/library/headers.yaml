@@ -564,23 +564,28 @@
 - <<: *accepted
   rule: headers.names-case-insensitive
   title: The server misses an Mcp-Param header whose name differs from the annotation in case
-  vary: {name: {fault: ReGion, control: region}}
+  vary: {name: {fault: mixed, control: lower}}
   app:
-    tools: [{name: probe, inputSchema: {type: object, properties: {region: {type: string, x-mcp-header: $name}}}}]
+    tools:
+      - {name: mixed, inputSchema: {type: object, properties: {region: {type: string, x-mcp-header: ReGion}}}}
+      - {name: lower, inputSchema: {type: object, properties: {region: {type: string, x-mcp-header: region}}}}
   steps:
-    - {call: *west, headers: {mcp-param-region: west}, as: asked}
+    - call: {method: tools/call, params: {name: $name, arguments: {region: west}}}
+      headers: {mcp-param-region: west}
+      as: asked
   hints: *param-hints
 
 - <<: *accepted
   rule: headers.integers-compared-numerically
   title: The server refuses the header 42.0 for the argument 42
-  vary: {header: {fault: "42.0", control: "42"}}
+  vary: {}
   app:
     tools: [{name: probe, inputSchema: {type: object, properties: {count: {type: integer, x-mcp-header: Count}}}}]
   steps:
-    - call: {method: tools/call, params: {name: probe, arguments: {count: 42}}}
-      headers: {mcp-param-count: $header}
+    - call: &count {method: tools/call, params: {name: probe, arguments: {count: 42}}}
+      headers: {mcp-param-count: "42"}
       as: asked
+    - {call: *count, headers: {mcp-param-count: "42.0"}, as: fraction, only: fault}
   hints: *param-hints
 
 # How a server refuses. Both rules are skipped where it does not, so that one cause stays one finding.

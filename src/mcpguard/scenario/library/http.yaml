@@ -146,7 +146,7 @@
   steps:
     - {call: {method: tools/list}, headers: {accept: $accept}, as: asked}
   control-if: *served
-  gap-if: &refused {response: {to: asked, status: {$range: [400, 499]}}}
+  gap-if: {not: *served}
   hints: [accept, not acceptable, post]
 
 - rule: http.single-message-body
@@ -292,8 +292,9 @@
   steps:
     - start: {request: tools/list}
     - {await: {received: {method: tools/list}}, as: call}
+    - {send: {id: $call.id, result: {tools: []}}, only: control}
     - {event: {id: first}, only: fault}
-    - send: {id: $call.id, result: {tools: []}}
+    - {send: {id: $call.id, result: {tools: []}}, only: fault}
     - {await: [{returned: {as: tools/list}}, {raised: {as: tools/list}}], within: 3000}
   control-if: *listed
   gap-if: {not: *listed}
@@ -393,9 +394,10 @@
   transports: [http]
   app: {on: {tools/call: [{wait: go}]}}
   steps:
-    - {send: {method: tools/call, params: {name: probe}}, as: call}
+    - {send: {method: tools/call, params: {name: probe}}, as: kept, only: control}
+    - {send: {method: tools/call, params: {name: probe}}, as: dropped, only: fault}
     - await: {handled: {method: tools/call}}
-    - {end: call, only: fault}
+    - {end: dropped, only: fault}
     - {await: {finished: {cancelled: true}}, within: 300, only: fault}
     - do: {release: go}
   control-if: {finished: {method: tools/call, cancelled: false}}
@@ -794,7 +796,7 @@
     - {call: {method: ping}, headers: {mcp-protocol-version: "2025-03-26"}, as: old}
     - {call: {method: ping}, headers: {mcp-protocol-version: $version}, as: asked}
   control-if: *served
-  gap-if: *refused
+  gap-if: {not: *served}
   skip-if: {any: [*has-session, {not: {received: {id: old, result: $any}}}]}
   skip-reason: The server knows the version from its session, or does not support 2025-03-26.
   hints: [protocol version, default, header]
@@ -963,7 +965,7 @@
   control-if: *plain-served
   gap-if: &heeds-session
     any:
-      - *refused
+      - &refused {response: {to: asked, status: {$range: [400, 499]}}}
       - response: {to: {$in: [plain, asked]}, headers: {mcp-session-id: $any}}
   skip-if: {all: [*serves-old, *heeds-session]}
   skip-reason: *dual

@@ -1,0 +1,26 @@
+# A server that answers what it cannot parse
+jsonrpc.parse-error/server/violates:
+  - when: {error: $any}
+    add: [{received: {jsonrpc: "2.0", id: null, error: {code: -32700, message: Parse error}}}]
+
+jsonrpc.parse-error/server/violates/body:
+  - {when: {received: {error: {code: -32700}}}, set: {received.error.code: -32603}}
+
+jsonrpc.one-response/server/violates: &answers-twice
+  - {when: {received: {id: call}}, add: [{received: $it}]}
+jsonrpc.one-response/client/violates: *answers-twice
+
+# The counter of request ids is stuck.
+jsonrpc.id-unique/client/violates: &stuck
+  - {when: {received: {id: $any, method: $any}}, set: {received.id: 1}}
+jsonrpc.id-unique/server/violates: *stuck
+jsonrpc.id-not-in-flight/client/violates: *stuck
+
+jsonrpc.result-id/server/violates: &parses-ids
+  - {when: {received: {id: "7"}}, set: {received.id: 7}}
+jsonrpc.result-id/client/violates: *parses-ids
+
+jsonrpc.notification-unanswered/server/violates: &answers-notifications
+  - when: {sent: {method: notifications/no-such}}
+    add: [{received: {jsonrpc: "2.0", id: null, error: {code: -32601, message: Method not found}}}]
+jsonrpc.notification-unanswered/client/violates: *answers-notifications
