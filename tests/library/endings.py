@@ -36,14 +36,19 @@ async def endings(scenarios, real, spec):
 
         async def of(scenario):
             runs = [(name, trial) for name in reversed(real) for trial in trials_of(scenario)]
-            runs = [(name, trial) for name, trial in runs if real[name].get(check_of(trial).id) in BOTH]
-            found = {real[name][check_of(trial).id]: "real" for name, trial in runs}
-            generic = ["blind", "deaf"] if scenario.varies else []
-            for how in ["rewritten"] if scenario.id in rules else generic:
+            outcomes = [real[name].get(check_of(trial).id) for name, trial in runs]
+            found = {outcome: "real" for outcome in outcomes if outcome in BOTH}
+            usable = BOTH if found else ["skipped"]
+            runs = [run for run, outcome in zip(runs, outcomes, strict=True) if outcome in usable]
+            ways = [("blind", None), ("deaf", None)] if scenario.varies and found else []
+            if own := rules.get(scenario.id):
+                ways = [("rewritten", one) for one in (own.values() if isinstance(own, dict) else [own])]
+            for how, script in ways:
+                wanted = len(found) + 1
                 for name, trial in runs if how == "rewritten" else runs[:1]:
-                    if len(found) < len(BOTH):
+                    if len(found) < min(wanted, len(BOTH)):
                         async with lanes:
-                            stand_in = StandIn(stages[name], trial, how, rules.get(scenario.id))
+                            stand_in = StandIn(stages[name], trial, how, script)
                             result = await Runner([stand_in], spec).run(trial, patience=2)
                         if result.outcome in BOTH:
                             found.setdefault(result.outcome, how)

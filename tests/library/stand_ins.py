@@ -7,7 +7,8 @@
 A file in ``rewrites/`` maps a scenario's id to a list of rules. The first rule acts whose ``when`` fits a log
 entry and whose condition ``if`` holds for the entries before it. It can ``drop`` the entry, ``set`` parts of
 it by their dotted paths (``$absent`` removes one) and ``add`` entries of the subject's after it. ``$it.a.b``
-is a part of the entry's value. What the peer sent can only be added to.
+is a part of the entry's value. What the peer sent can only be added to. A scenario that every real SDK skips
+has two lists, under ``gap`` and ``conforms``.
 """
 
 import copy

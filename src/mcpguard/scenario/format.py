@@ -113,6 +113,7 @@ class Scenario(_Strict, kw_only=True):
     skip_reason: str | None = None
     severity: Severity | None = None
     constraint: Constraint | None = None
+    counts_as: str | None = None
     hints: list[str] = []
 
     @property

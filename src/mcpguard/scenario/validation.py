@@ -48,10 +48,11 @@ def _stating(rule: str) -> list[str]:
 
 def validate(scenario: Scenario) -> None:
     """Raise ``Invalid`` at the first thing that is wrong."""
-    try:
-        stating = _stating(scenario.rule)
-    except UsageError as error:
-        raise Invalid(("rule",), str(error)) from None
+    for key, rule in (("counts-as", scenario.counts_as or scenario.rule), ("rule", scenario.rule)):
+        try:
+            stating = _stating(rule)
+        except UsageError as error:
+            raise Invalid((key if rule != scenario.rule else "rule",), str(error)) from None
     if scenario.revisions == [] or not set(revisions_of(scenario)) <= set(stating):
         raise Invalid(("revisions",), f"{scenario.rule} is a rule of {' and '.join(stating)}")
     if not scenario.transports:

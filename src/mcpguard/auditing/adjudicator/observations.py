@@ -167,7 +167,7 @@ class _Observed(Candidate):
             expected=rule.summary,
             observed=found.detail,
             notes=["the monitor saw this during another probe"],
-            rank=(float("inf"), key.transport != "stdio", key.revision),
+            rank=(True, float("inf"), key.transport != "stdio", key.revision),
         )
 
     def locations(self, result: Result) -> list[Location]:

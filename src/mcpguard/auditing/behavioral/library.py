@@ -26,7 +26,7 @@ class ScenarioCandidate(Candidate):
         assert result.fault is not None
         rule = ledger.describe(scenario.rule, trial.revision, None)
         return Cause(
-            id=findings.finding_id(scenario.rule, scenario.subject, scenario.kind),
+            id=findings.finding_id(scenario.counts_as or scenario.rule, scenario.subject, scenario.kind),
             track="behavioral",
             rule=scenario.rule,
             severity=findings.severity_of(scenario, rule),
@@ -35,7 +35,7 @@ class ScenarioCandidate(Candidate):
             observed=narrate(scenario, result.fault),
             control=narrate(scenario, result.control),
             member=scenario.title,
-            rank=(self._position, trial.transport != "stdio", trial.revision),
+            rank=(scenario.counts_as is not None, self._position, trial.transport != "stdio", trial.revision),
         )
 
     def locations(self, result: Result) -> list[Location]:
