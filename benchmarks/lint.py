@@ -135,7 +135,8 @@ def main() -> None:
             _, parsing, _ = measure("-c", PARSE_ONLY, str(log))
             print(
                 f"| {name} | {count:,} | {log.stat().st_size / 1e6:,.0f} | {seconds:.1f} "
-                f"| {count / seconds:,.0f} | {peak:.0f} | {report.stat().st_size / 1e3:.0f} | {parsing:.1f} |",
+                f"| {count / seconds:,.0f} | {peak:.0f} "
+                f"| {report.stat().st_size / 1e3:.0f} | {parsing:.1f} |",
                 flush=True,
             )
 

@@ -34,5 +34,7 @@ SCHEMA = ("schema.required", "schema.type")
 RULES = frozenset(rule for declared in CHECKS if "arguments" not in declared.on for rule in declared.rules)
 """The ledger's rules with a check. Its other monitor rules restate the schema, and show as ``schema.*``."""
 
-JSON_RPC = frozenset(rule for declared in CHECKS if declared.envelope for rule in declared.rules)
-"""The rules that a message breaks by its form alone, whoever sent it."""
+JSON_RPC = frozenset(rule for each in CHECKS if each.envelope for rule in each.rules) | {
+    "jsonrpc.unknown-method"
+}
+"""The rules whose verdict is the same whoever sent the message."""

@@ -22,7 +22,8 @@ from mcpguard.spec.revisions import is_stateless
 from mcpguard.wire.transcript import Event
 
 if TYPE_CHECKING:
-    from mcpguard.spec.schema import Problem
+    from mcpguard.spec.constraints import Node
+    from mcpguard.spec.schema import Problem, Schema
     from mcpguard.spec.source import Spec
 
 MAX_BATCH = 1_000
@@ -78,6 +79,7 @@ class Monitor:
         self._at_fault: set[Role] = set()
         self._count = 0
         self._plans: dict[tuple[str, str | None, Role, str | None], Plan] = {}
+        self._forms: dict[tuple[str, str | None, Role, str], tuple[Schema, Node]] = {}
         self._tested: set[Bound] = set()
         self._validated: set[tuple[Role, str]] = set()
 
@@ -191,7 +193,8 @@ class Monitor:
             if http is not None and exchange is not None:
                 steps = _with_http(steps, blank("", event, session, exchange, at), exchange)
         for step in steps[:]:
-            if step.revision is not None and is_stateless(step.revision) and step.kind in MESSAGES:
+            asks = "inputRequests" in step.body or "inputResponses" in step.body
+            if asks and step.kind in MESSAGES and is_stateless(step.revision or ""):
                 steps += embedded(step)
         return steps
 
@@ -232,9 +235,16 @@ class Monitor:
     def _validate(self, step: Step, found: list[Violation]) -> None:
         if step.revision is None:
             return
+        key = (step.kind, step.method, step.sender, step.revision)
+        if (known := self._forms.get(key)) is not None and _is_plain(step):
+            step.schema, form = known
+            if step.schema.validators.accepts(form, step.message):
+                return
         self._validated.add((step.sender, step.revision))
         answers = step.method if step.kind == "result" else None
         step.schema = self._spec.schema(step.revision)
+        if step.method in METHODS and _is_plain(step):
+            self._forms[key] = step.schema, step.schema.form(step.message, step.sender, answers)
         problems = step.schema.problems(step.message, step.sender, answers)
         if problems:
             step.valid = False
@@ -272,6 +282,15 @@ def _with_http(carried: list[Step], head: Step, exchange: Exchange) -> list[Step
         return [head, *carried]
     head.kind = "http-end" if http.end else "http-event"
     return [*carried, head]
+
+
+def _is_plain(step: Step) -> bool:
+    """Whether its method alone decides which definition a message has to satisfy."""
+    if step.kind == "result":
+        return (
+            step.sound and "task" not in step.body and step.body.get("resultType", "complete") == "complete"
+        )
+    return step.kind != "error"
 
 
 def _has_mask(step: Step) -> bool:

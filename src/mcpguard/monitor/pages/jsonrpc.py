@@ -3,6 +3,7 @@
 import re
 
 from mcpguard.monitor.capabilities import is_extended
+from mcpguard.monitor.pages.logging import BAD_LEVEL
 from mcpguard.monitor.registry import KEPT, check, each, learn
 from mcpguard.monitor.state import Key, Request, key_of
 from mcpguard.monitor.step import MESSAGES, Step
@@ -36,6 +37,7 @@ _NOTIFICATIONS = tuple(
 )
 _NO_ANSWER_DUE = ("notification", "result", "error")
 _UNREADABLE = (PARSE_ERROR, INVALID_REQUEST)
+_BATCHING = "2025-03-26"
 
 
 def respelled(key: Key | None) -> Key | None:
@@ -199,9 +201,10 @@ def _stray(step: Step) -> tuple[str, str] | None:
     rule = f"jsonrpc.{step.kind}-id"
     if key in peer.pending or peer.garbled or (step.sender == "client" and is_stateless(step.revision or "")):
         return None
-    if exchange is not None and step.sender == "server":
+    if step.event.http is not None and step.sender == "server":
         if (
-            exchange.resumes
+            exchange is None
+            or exchange.resumes
             or step.turned_away
             or (step.kind == "error" and exchange.carried in _NO_ANSWER_DUE)
         ):
@@ -308,7 +311,7 @@ def invalid_params(step: Step) -> str | None:
     request, code = step.request, step.body["code"]
     if request is None or not request.faults or not all(" " in fault for fault in request.faults):
         return None
-    if code != INTERNAL_ERROR or "LoggingLevel enum" in request.faults:
+    if code != INTERNAL_ERROR or request.faults <= BAD_LEVEL:
         return KEPT if code == INVALID_PARAMS else None
     return (
         f"{show(request.method)} with parameters that break the schema got error {code}, not {INVALID_PARAMS}"
@@ -353,7 +356,13 @@ def notified(step: Step) -> None:
         garbled(step)
 
 
-@learn("text", "junk", "batch")
+@learn("batch")
+def batched(step: Step) -> None:
+    if step.revision != _BATCHING:
+        garbled(step)
+
+
+@learn("text", "junk")
 def garbled(step: Step) -> None:
     if step.kind == "junk" and type(step.message) is dict and (request := meant_for(step)):
         _close(step, request)

@@ -3,7 +3,7 @@
 from mcpguard.monitor.answers import refusal_for
 from mcpguard.monitor.capabilities import need
 from mcpguard.monitor.registry import KEPT, check
-from mcpguard.monitor.step import SUBSCRIPTION_KEY, Step
+from mcpguard.monitor.step import LOG_LEVEL_KEY, SUBSCRIPTION_KEY, Step
 from mcpguard.monitor.violation import INVALID_PARAMS
 from mcpguard.spec.revisions import LEGACY, MODERN
 
@@ -11,7 +11,7 @@ MAX_SEARCHED = 256
 """With more open requests than this, a log message on stdio is not traced to one."""
 
 _MESSAGE = "notification notifications/message"
-_BAD_LEVEL = frozenset({"LoggingLevel enum"})
+BAD_LEVEL = frozenset({"SetLevelRequestParams.level enum", f"RequestMetaObject.{LOG_LEVEL_KEY} enum"})
 
 
 @check("logging.capability", _MESSAGE, by="server")
@@ -31,7 +31,7 @@ def capability(step: Step) -> str | None:
 def invalid_level(step: Step) -> str | None:
     if step.request is None or not step.request.faults or "logging" not in (step.own.capabilities or ()):
         return None
-    return refusal_for(step, _BAD_LEVEL, INVALID_PARAMS, "an unknown log level")
+    return refusal_for(step, BAD_LEVEL, INVALID_PARAMS, "an unknown log level")
 
 
 def _on_subscription(step: Step) -> bool:
