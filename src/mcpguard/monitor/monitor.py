@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from mcpguard.masking import MASK
-from mcpguard.model import Role, Severity, Transport, other
+from mcpguard.model import Constraint, Role, Severity, Transport, other
 from mcpguard.monitor import catalog, direction
 from mcpguard.monitor.pages.jsonrpc import abandon, meant_for
 from mcpguard.monitor.pages.mrtr import embedded
@@ -19,11 +19,11 @@ from mcpguard.monitor.state import Exchange, Key, Session
 from mcpguard.monitor.step import MESSAGES, Step
 from mcpguard.monitor.violation import INVALID_PARAMS, INVALID_REQUEST, Violation
 from mcpguard.spec.revisions import is_stateless
+from mcpguard.spec.schema import Problem, Schema
 from mcpguard.wire.transcript import Event
 
 if TYPE_CHECKING:
     from mcpguard.spec.constraints import Node
-    from mcpguard.spec.schema import Problem, Schema
     from mcpguard.spec.source import Spec
 
 MAX_BATCH = 1_000
@@ -34,6 +34,10 @@ MAX_PROBLEMS = 50
 
 _MISSHAPEN = (TypeError, LookupError, AttributeError, ValueError, RecursionError)
 """What reading a message raises when it lacks the shape that the schema promises."""
+
+_UNPLACED = Problem(
+    Constraint("JSONRPCMessage", "anyOf"), "schema.anyOf", "", "the message breaks the schema"
+)
 
 
 class Verdict(Struct):
@@ -245,7 +249,10 @@ class Monitor:
         step.schema = self._spec.schema(step.revision)
         if step.method in METHODS and _is_plain(step):
             self._forms[key] = step.schema, step.schema.form(step.message, step.sender, answers)
-        problems = step.schema.problems(step.message, step.sender, answers)
+        try:
+            problems = step.schema.problems(step.message, step.sender, answers)
+        except RecursionError:  # It is invalid, and the search for the place gave up.
+            problems = [_UNPLACED]
         if problems:
             step.valid = False
             found += [_breach(step, problem) for problem in problems[:MAX_PROBLEMS]]
@@ -328,7 +335,7 @@ def _add(found: list[Violation], step: Step, bound: Bound, detail: str | dict[st
         )
 
 
-def _breach(step: Step, problem: "Problem") -> Violation:
+def _breach(step: Step, problem: Problem) -> Violation:
     request = step.request
     ordinary_answer = step.kind == "result" and step.sender == "server" and request and not request.faults
     severity: Severity = "critical" if ordinary_answer and not problem.excused else "medium"

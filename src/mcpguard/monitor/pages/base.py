@@ -33,8 +33,9 @@ def result_type_known(step: Step) -> str | None:
     return f"resultType is {show(kind)}, and the request advertised no extension"
 
 
-@check("base.legacy-codes-unused", "error", only=MODERN, severity="low")
+@check("base.legacy-codes-unused", "error", only=MODERN, severity="info")
 def legacy_codes_unused(step: Step) -> str:
+    """Only advice, since the rule spares implementations that had such a code before."""
     code = step.body["code"]
     return (
         f"error {code} is a legacy code" if -32019 <= code <= -32000 and code != RESOURCE_NOT_FOUND else KEPT
