@@ -1,0 +1,109 @@
+"""The audit's inbound probes, run without the guard and then with it between the peer and the puppet."""
+
+import asyncio
+import functools
+import os
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from mcpguard.auditing import structural
+from mcpguard.auditing.adjudicator.adjudicator import Adjudicator
+from mcpguard.auditing.adjudicator.interface import Plan
+from mcpguard.auditing.behavioral import library
+from mcpguard.guard import run
+from mcpguard.guard.clients import Remote
+from mcpguard.guard.journal import Journal
+from mcpguard.guard.proxy import Proxy
+from mcpguard.guard.settings import Settings
+from mcpguard.model import Check
+from mcpguard.scenario import loader
+from mcpguard.scenario.runner import puppet_runner
+from mcpguard.scenario.stage import OPEN_SECONDS, PuppetStage
+from mcpguard.spec import ledger
+from mcpguard.spec.revisions import LEGACY
+from mcpguard.wire.process import Command
+from mcpguard.wire.stdio import Link
+
+JOIN = 'exec 3<&0; cat <&3 >"$1" & exec cat <"$2" 3<&-'
+
+
+class GuardedStage(PuppetStage):
+    """The guard has its default settings, and its server is a real process or a real HTTP endpoint."""
+
+    def __init__(self, spec, command):
+        super().__init__(command)
+        self._settings = Settings(spec=spec, journal=Journal(None, lambda notice: None))
+
+    async def address(self, url, stack):
+        proxy = Proxy(self._settings, Remote(url, {}), "proof")
+        address = await proxy.start("127.0.0.1", 0)
+        stack.push_async_callback(proxy.close)
+        return address
+
+    async def stdio(self, peer, app, stack):
+        near = self.pipes(stack)
+        if peer.role == "server":
+            far = self.pipes(stack)
+            peer.link = far.link(peer.role, peer.sink)
+            ends = [
+                os.open(near.from_subject, os.O_RDONLY | os.O_NONBLOCK),
+                os.open(near.to_subject, os.O_WRONLY),
+            ]
+            server, endpoint = far.relay(), {"command": near.relay()}
+        else:
+            (to_guard, sending), (receiving, from_guard) = os.pipe(), os.pipe()
+            peer.link = Link(peer.role, receiving, sending, peer.sink)
+            stack.callback(os.close, os.open(near.from_subject, os.O_RDONLY | os.O_NONBLOCK))
+            ends, paths = [to_guard, from_guard], [str(near.to_subject), str(near.from_subject)]
+            server, endpoint = (
+                ["/bin/sh", "-c", JOIN, "join", *paths],
+                dict(zip(("input", "output"), paths, strict=True)),
+            )
+        guard = asyncio.create_task(run.relay(self._settings, Command(server), {}, *ends))
+        stack.push_async_callback(asyncio.wait, [guard])
+        stack.callback(guard.cancel)
+        stack.callback(peer.link.close)
+        await app.open(endpoint, OPEN_SECONDS)
+        return peer
+
+
+class Probe(NamedTuple):
+    bare: Check
+    guarded: Check
+    mandatory: bool
+    """The rule is a MUST or a constraint of the schema. ``format`` is an annotation, and neither."""
+    control_passed: bool
+    result: object
+
+
+async def prove(subject, spec, globs=("*",), revision=LEGACY):
+    """Each probe of the kind ``tolerates`` that is decided without the guard, and what it shows with it."""
+
+    def candidates():
+        plans = (
+            structural.plan(subject, spec, revision),
+            library.plan(loader.library(), revision, lambda *_: []),
+        )
+        inbound = (each for plan in plans for each in plan.candidates if each.check.kind == "tolerates")
+        return {
+            each.check.id: each for each in inbound if any(fnmatchcase(each.check.id, glob) for glob in globs)
+        }
+
+    bare, guarded, results = candidates(), candidates(), {}
+    async with puppet_runner(subject.puppet(), spec) as runner:
+        await Adjudicator(runner).decide(Plan(list(bare.values())))
+    decided = [id for id, each in bare.items() if each.check.outcome in ("gap", "conforms")]
+    async with puppet_runner(subject.puppet(), spec, stage=functools.partial(GuardedStage, spec)) as runner:
+        adjudicator = Adjudicator(runner)
+        adjudicator.observers.append(lambda candidate, result: results.update({candidate.check.id: result}))
+        await adjudicator.decide(Plan([guarded[id] for id in decided]))
+    return [
+        Probe(
+            bare[id].check,
+            guarded[id].check,
+            ledger.describe(bare[id].check.rule, revision, None).level.startswith("MUST"),
+            results[id].control.held and not results[id].control.spoiled,
+            results[id],
+        )
+        for id in decided
+    ]
