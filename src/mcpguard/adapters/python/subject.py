@@ -23,17 +23,18 @@ class PythonSubject:
         self.revisions: Sequence[str] = description.revisions
         self.interpreter = interpreter
         self.description = description
-        self._root = root
+        self._source = Source(description.packages, root)
+        self._index: SourceIndex | None = None
 
     def models(self, revision: str) -> Mapping[str, Model]:
         if revision not in self.description.model_set:
             raise UsageError(f"{self.target.name} does not support the revision {revision}")
-        source = Source(self.description.packages, self._root)
         declared = self.description.models[self.description.model_set[revision]]
-        return {name: source.locate(name, model) for name, model in declared.items()}
+        return {name: self._source.locate(name, model) for name, model in declared.items()}
 
     def index(self) -> SourceIndex:
-        return Source(self.description.packages, self._root).index()
+        self._index = self._index or self._source.index()
+        return self._index
 
     def puppet(self) -> Command:
         return self.interpreter.command(RUNTIME, "puppet", str(self.description.generation))

@@ -33,7 +33,7 @@ def _describe() -> dict[str, Any]:
         "packages": {name: str(folder) for name, folder in packages.items()},
         "version": _version("mcp"),
         "dependencies": {name: version for name in _DEPENDENCIES if (version := _version(name))},
-        "generation": 2 if importlib.util.find_spec("mcp.server.mcpserver") else 1,
+        "generation": 2 if _module("mcp.server.mcpserver") else 1,
         "revisions": revisions,
     }
     if revisions:

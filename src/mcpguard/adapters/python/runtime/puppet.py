@@ -23,7 +23,7 @@ def main(generation: str) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
     # Every HTTP client would read the certificate store again, and none of ours uses TLS.
-    ssl.create_default_context = cache(ssl.create_default_context)
+    ssl.create_default_context = cache(ssl.create_default_context)  # type: ignore[assignment]
     prepare(int(generation))
     gc.freeze()
     asyncio.run(_serve(int(generation)))
