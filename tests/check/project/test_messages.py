@@ -210,12 +210,14 @@ def test_what_is_not_read(check, tmp_path, tmp_path_factory, monkeypatch, spec):
             **dict.fromkeys(("node_modules/a/a.js", "env/pyvenv.cfg", "env/a.py", "dist/a.js"), bad),
             "binary": b"\x01\x02\x03\x04\0" + bad.encode(),
             "large.json": bad + " " * files.MAX_FILE_BYTES,
-            "deep.json": '{"a":' * 5000 + '"jsonrpc"',
+            "claims.md": "mcp 2025-11-25 " * 2001,
+            "deep.json": '{"a":' * 300 + '"jsonrpc"',
             "deep.py": "[" * 5000 + "'jsonrpc'" + "]" * 5000,
         }
     )
     assert results(report) == []
     assert "large.json was not read: it is larger than 2 MiB" in [check.reason for check in report.checks]
+    assert any("more than 2,000 times" in (check.reason or "") for check in report.checks)
     monkeypatch.setattr(files, "MAX_FILES", 2)
     with pytest.raises(UsageError, match="more than 2 files"):
         check({})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from mcpguard.check.project import loose_json
-from mcpguard.check.project.files import File, Spot
+from mcpguard.check.project.files import File, Spot, TooMuch
 from mcpguard.model import Location
 
 Verb = Literal["declares", "registers", "promises", "requests", "mentions", "links"]
@@ -14,8 +14,10 @@ Verb = Literal["declares", "registers", "promises", "requests", "mentions", "lin
 
 CAPABILITIES = ("tools", "prompts", "resources", "completions", "logging", "tasks")
 
+_MAX_CANDIDATES = 2000
 _REACH = 300
 _DATE = re.compile(r"20\d\d--?\d\d--?\d\d(?![\dT])")
+_NEAR = re.compile(r"(?i)protocol|revision|version")
 _TOPIC = re.compile(r"(?i)protocol|mcp|revision|\bspec|V_?20\d\d")
 _ABOUT_MCP = re.compile(r"(?i)mcp|model ?context ?protocol|jsonrpc|protocol_?version")
 _STATEMENT = re.compile(
@@ -122,8 +124,6 @@ def _is_promise(spot: Spot, before: str, sentence: str, labelled: bool) -> bool:
 def _revision(file: File, date: re.Match[str], known: Collection[str], fenced: set[int]) -> Claim | None:
     spot, value = Spot(file, file.line_at(date.start())), date[0].replace("--", "-")
     lead = file.text[max(0, date.start() - _REACH) : date.start()]
-    if value not in known and not re.search(r"(?i)protocol|revision|version", lead[-80:]):
-        return None
     before, sentence = _sentence(file, *date.span())
     if lead.endswith(("specification/", "schema/")):
         return Claim(spot, "revision", value, "links") if value in known else None
@@ -168,7 +168,8 @@ def _declared(file: File) -> Iterator[tuple[int, str, Verb]]:
                     yield found.lines[name], name, "declares"
         for match in _CONSTRUCTED.finditer(text):
             if not re.search(
-                r"(?:class|struct|interface|enum|impl|for|->|\)) +\S*$", text[: match.start()][-60:]
+                r"(?:class|struct|interface|enum|impl|for|->|\)) +\S*$",
+                text[max(0, match.start() - 60) : match.start()],
             ):
                 for member in _FIELD.finditer(_bracketed(text[match.end() : match.end() + 1000])):
                     yield file.line_at(match.end() + member.start()), member[1].lower(), "declares"
@@ -201,7 +202,15 @@ def find_claims(file: File, known: Collection[str]) -> list[Claim]:
     if not _ABOUT_MCP.search(file.text):
         return []
     fenced = _fenced(file) if file.is_prose else set()
-    claims = [claim for date in _DATE.finditer(file.text) if (claim := _revision(file, date, known, fenced))]
+    dates = [
+        date
+        for date in _DATE.finditer(file.text)
+        if date[0].replace("--", "-") in known
+        or _NEAR.search(file.text, max(0, date.start() - 80), date.start())
+    ]
+    if len(dates) + len(_OBJECT.findall(file.text)) + len(_CONSTRUCTED.findall(file.text)) > _MAX_CANDIDATES:
+        raise TooMuch(f"it names versions or capabilities more than {_MAX_CANDIDATES:,} times")
+    claims = [claim for date in dates if (claim := _revision(file, date, known, fenced))]
     registered = set()
     for line, name, verb in _promised(file, fenced) if file.is_prose else _declared(file):
         spot = Spot(file, line)

@@ -43,6 +43,10 @@ _DATA = frozenset(
 _COMMENT = re.compile(r"\s*(?://|#(?!\[|define)|/\*|\*\s|--\s|;)")
 
 
+class TooMuch(Exception):
+    """A file is past a limit, and is left out. The message says which."""
+
+
 @dataclass(eq=False)
 class File:
     path: str

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
+from mcpguard.check.project.files import TooMuch
 from mcpguard.check.project.literals import MAX_DEPTH, UNKNOWN, Object, unescape
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -17,8 +18,8 @@ _SCALAR = re.compile(rf"{_QUOTED}|-?\d{{1,30}}(?:\.\d+)?(?:[eE][-+]?\d+)?|\w++")
 _JUNK = re.compile(rf"{_STRING}|[^\"{{}}\[\](),\n]++|[\s\S]")
 _WORDS = {"true": True, "True": True, "false": False, "False": False, "null": None, "None": None}
 _MAX_JUNK = 2000
-_EFFORT = 12
-"""How often a text may be read over, in attempts that come to nothing."""
+_EFFORT = 1 << 20
+"""How many characters may be read in attempts that come to nothing."""
 
 
 class _NoJson(Exception):
@@ -131,10 +132,12 @@ def object_at(text: str, line: int) -> Object | None:
 
 def objects(text: str, word: str, first_line: int = 1, depth: int = 0) -> Iterator[Object]:
     """The objects that hold ``word``, also those inside a string with escaped quotes. Some may be nested."""
-    reader, done, effort = _Reader(text, first_line), 0, _EFFORT * len(text) + 50 * _MAX_JUNK
+    reader, done, effort = _Reader(text, first_line), 0, _EFFORT
     for start in _START.finditer(text, 0, text.rfind(word) + 1):
-        if start.start() < done or effort < 0:
+        if start.start() < done:
             continue
+        if effort < 0:
+            raise TooMuch("too much of it looks like JSON and is none")
         reader.at, reader.skipped = start.start(), 0
         reader.template = text.endswith("{", 0, reader.at)
         try:

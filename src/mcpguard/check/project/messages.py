@@ -52,12 +52,12 @@ def _is_unfinished(file: File, message: Object) -> bool:
     """Whether a literal is merged with another, or given a name that is later changed or spread."""
     if file.is_data:
         return False
-    line = file.lines[message.line - 1][:2000]
+    line = file.lines[min(message.line, len(file.lines)) - 1][:2000]
     before = re.split(r"\{|dict\(", line)[0]
     if not before.strip() and message.line > 1:
         before = file.lines[message.line - 2][-200:]
     last = max(part.lines[key] for part in walk(message) if isinstance(part, Object) for key in part)
-    after = "\n".join(file.lines[last - 1 : last + 80])[:20_000]
+    after = "\n".join(line[:500] for line in file.lines[last - 1 : last + 80])
     if _MERGED.search(before) or re.match(
         r"(?:.*\}|.*\n[\s\]},]*\}) *(?:\|(?![| ]*[a-z./]+(?: |$))|\.merge)", after
     ):

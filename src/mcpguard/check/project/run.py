@@ -10,7 +10,7 @@ from pathlib import Path
 from mcpguard.check.project.claims import Claim, Live, find_claims
 from mcpguard.check.project.coherence import Coherence
 from mcpguard.check.project.conformance import Conformance
-from mcpguard.check.project.files import Tree, read_tree, show
+from mcpguard.check.project.files import TooMuch, Tree, read_tree, show
 from mcpguard.check.project.messages import Message, find_messages
 from mcpguard.check.project.proposals import open_proposals
 from mcpguard.check.project.results import Results
@@ -68,12 +68,15 @@ def _read(tree: Tree, spec: Spec, results: Results, progress: Progress) -> tuple
     messages: list[Message] = []
     for done, file in enumerate(tree.files):
         progress("project files", done, len(tree.files))
-        found = find_claims(file, {*spec.revisions, *FULL}), find_messages(file)
-        if max(len(claims) + len(found[0]), len(messages) + len(found[1])) > MAX_ITEMS:
-            tree.unread[file.path] = f"with it, there would be more than {MAX_ITEMS:,} messages or claims"
+        try:
+            claimed, written = find_claims(file, {*spec.revisions, *FULL}), find_messages(file)
+            if max(len(claims) + len(claimed), len(messages) + len(written)) > MAX_ITEMS:
+                raise TooMuch(f"with it, there would be more than {MAX_ITEMS:,} messages or claims")
+        except TooMuch as error:
+            tree.unread[file.path] = str(error)
         else:
-            claims += found[0]
-            messages += found[1]
+            claims += claimed
+            messages += written
     for path, why in tree.unread.items():
         results.check("project.files", [path], "skipped", f"{path} was not read: {why}")
     return claims, messages

@@ -66,7 +66,7 @@ class _Evidence:
 
     def statuses(self, item: Item) -> Iterator[tuple[Status, str]]:
         """What can be said of an item, the best-founded first."""
-        cited = self.cited[item.id]
+        cited = list(dict.fromkeys(self.cited[item.id]))
         if item.process or item.stage in _CLOSED:
             yield "not applicable", "it is about process" if item.process else f"it is {item.stage.lower()}"
         yield from (("not applicable", f"{spot} says so") for spot in cited if _IRRELEVANT.search(spot.text))
