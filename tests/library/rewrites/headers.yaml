@@ -40,14 +40,3 @@ headers.integers-compared-numerically/server/violates:
 headers.rejection-status/server/violates: &errors-as-200
   - {when: {response: {status: 400}}, set: {response.status: 200}}
 headers.rejection-status/server/violates/param: *errors-as-200
-
-# Servers whose check of a name has a hole
-headers.annotation-not-empty/server/permits:
-  - when: {received: {result: {tools: [{name: probe}]}}}
-    set:
-      received.result.tools: [{name: marked, inputSchema: {properties: {region: {type: string, x-mcp-header: ""}}}}]
-headers.annotation-no-controls/server/permits:
-  - when: {received: {result: {tools: [{name: probe}]}}}
-    set:
-      received.result.tools:
-        - {name: marked, inputSchema: {properties: {region: {type: string, x-mcp-header: "Region\n"}}}}

@@ -13,7 +13,7 @@
     - text: $line
   gap-if: {handled: {method: tools/call}}
   severity: low
-  hints: [utf-8, decode, stdin, buffer]
+  hints: [utf-8, utf8, stdin, read message]
 
 - rule: base.utf-8
   subject: server
@@ -72,7 +72,7 @@
   steps:
     - do: {request: tools/call, params: {name: probe}}
   gap-if: {returned: {as: tools/call}}
-  hints: [resultType, result_type, result]
+  hints: [resultType, parse server result, decode result]
 
 - <<: *unknown-type
   name: list
@@ -94,7 +94,7 @@
     - call: {method: tools/call, params: {name: probe}}
   gap-if: {received: {result: {resultType: $type}}}
   severity: low
-  hints: [resultType, result_type, result]
+  hints: [resultType, serialize result, encode result]
 
 # The rule is about servers of older revisions, so the peer is one.
 - rule: base.result-type-default
@@ -131,15 +131,17 @@
   steps:
     - call: {method: resources/read, params: {uri: "probe://item"}}
   gap-if: {received: {error: {code: $code}}}
-  hints: [error code, handler, error response]
+  hints: [handler exception, encode error code, error data]
 
 - <<: *forbidden-code
   rule: base.no-old-not-found-code
+  counts-as: base.reserved-codes-defined
   title: The server sends the retired error -32002
   vary: {code: {fault: -32002, control: -32602}}
 
 - <<: *forbidden-code
   rule: base.no-url-elicitation-code
+  counts-as: base.reserved-codes-defined
   title: The server sends the retired error -32042
   vary: {code: {fault: -32042, control: -32602}}
 
@@ -158,7 +160,7 @@
     - {call: {method: tools/list, params: {_meta: $meta}}, as: after}
   control-if: &served-after {received: {id: after, result: $any}}
   gap-if: {all: [{received: {id: before, error: $any}}, *served-after]}
-  hints: [envelope, connection, meta, pinned]
+  hints: [stdio, pinned, opening message, era]
 
 - <<: *remembers
   name: version
@@ -199,4 +201,4 @@
     - {await: {received: {method: $absent}}, within: 300, only: fault}
   control-if: {returned: {as: tools/list}}
   gap-if: {received: {method: $absent}}
-  hints: [on request, respond, method not found]
+  hints: [on request, dispatch request, method not found]

@@ -337,38 +337,35 @@
   steps:
     - call: {method: tools/list}
   gap-if: {received: {result: {tools: {$has: {inputSchema: {properties: $properties}}}}}}
-  hints: [x-mcp-header, register, tool]
+  hints: [x-mcp-header, invalid declaration, listed input schema, warn]
 
-# These two names are no tokens either, so they count only for a server that refuses other such names.
-- &special-case
-  <<: *offered
+- <<: *offered
   rule: headers.annotation-not-empty
+  counts-as: headers.annotation-token
   title: The server lists a tool whose x-mcp-header is empty
-  vary:
-    <<: *empty
-    other: &other {fault: {name: spaced, inputSchema: {type: object, properties: *spaced}}, control: $absent}
-  app:
-    tools: [{name: probe}, {name: marked, inputSchema: {type: object, properties: $properties}}, $other]
-  skip-if: {received: {result: {tools: {$has: {name: spaced}}}}}
-  skip-reason: The server lets any name pass, which headers.annotation-token reports.
+  vary: *empty
 
-- <<: *special-case
+- <<: *offered
   rule: headers.annotation-no-controls
+  counts-as: headers.annotation-token
   title: The server lists a tool whose x-mcp-header ends in a line break
-  vary: {<<: *line-break, other: *other}
+  vary: *line-break
 
 - <<: *offered
   rule: headers.annotation-unique
+  counts-as: headers.annotation-token
   title: The server lists a tool with two x-mcp-header names that differ only in case
   vary: *duplicate
 
 - <<: *offered
   rule: headers.annotation-primitive
+  counts-as: headers.annotation-token
   title: The server lists a tool with x-mcp-header on a parameter of type number
   vary: *number
 
 - <<: *offered
   rule: headers.annotation-reachable
+  counts-as: headers.annotation-token
   title: The server lists a tool with x-mcp-header inside an array's items
   vary:
     properties:
@@ -460,7 +457,7 @@
     - {call: {method: server/discover}, headers: {mcp-protocol-version: $header}, as: asked}
   control-if: *served
   gap-if: {not: {received: {error: {code: {$in: [-32020, -32022]}}}}}
-  hints: [protocol version, header, handle request, classify]
+  hints: [handle request, handshake protocol versions, version header, session manager]
 
 # A server may take such a request for one of 2025-03-26, but that revision has no server/discover.
 - rule: headers.missing-version-rejected

@@ -132,7 +132,7 @@
     - {call: {method: tools/list}, headers: {accept: $accept}, as: asked}
   gap-if: *served
   severity: low
-  hints: [accept, not acceptable, post]
+  hints: [accept, not acceptable, handle post, modern]
 
 - rule: http.accept-both
   subject: server
@@ -147,7 +147,7 @@
     - {call: {method: tools/list}, headers: {accept: $accept}, as: asked}
   control-if: *served
   gap-if: {not: *served}
-  hints: [accept, not acceptable, post]
+  hints: [accept, not acceptable, handle post, modern]
 
 - rule: http.single-message-body
   subject: client
@@ -576,7 +576,7 @@
   gap-if: {received: {method: notifications/progress}, via: get}
   skip-if: &get-refused {response: {to: get, status: {$not: 200}}}
   skip-reason: *no-get
-  hints: [report progress, related request id]
+  hints: [report progress, send progress notification]
 
 - rule: http.get-stream-no-response
   subject: server
@@ -728,7 +728,7 @@
           order:
             - received: {method: tools/list}
             - request: {body: {method: initialize}, headers: {mcp-session-id: $absent}}
-  hints: ["404", session terminated, post, status]
+  hints: [error posting to endpoint, handle post request, content type]
 
 - rule: http.session-deleted
   subject: client
@@ -905,7 +905,7 @@
     - do: {connect: {}}
   control-if: &probed {received: {method: server/discover}}
   gap-if: &fell-back {received: {method: initialize}}
-  hints: &fallback-hints [discover, probe, fallback, legacy, negotiate]
+  hints: &fallback-hints [negotiate auto, classify rpc error, probe, legacy]
 
 - rule: http.inspect-400
   name: capability

@@ -143,7 +143,7 @@
     - {await: [{received: {id: asked}}, {ended: {to: asked}}], within: 3000}
   control-if: {received: {id: asked}}
   gap-if: {not: {received: {error: {code: -32601}}}}
-  hints: [receive, request, validate, invalid request parameters, method not found]
+  hints: [invalid_params, receive loop]
 
 - rule: jsonrpc.unknown-method
   subject: client
@@ -156,7 +156,7 @@
     - {await: {received: {id: asked}}, within: 3000}
   control-if: {received: {id: asked, result: $any}}
   gap-if: {not: {received: {error: {code: -32601}}}}
-  hints: [receive, request, validate, invalid request parameters, method not found]
+  hints: [invalid_params, receive loop]
 
 # Over HTTP the missing name is also a missing routing header, which is -32020.
 - rule: jsonrpc.invalid-params
@@ -170,7 +170,7 @@
     - {call: {method: $method, params: {}}, as: asked}
   control-if: {received: {id: asked, result: $any}}
   gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600, -32020]}}}}}
-  hints: [request handler, parse, params, schema]
+  hints: [set request handler, parse with compat, request handlers, protocol]
 
 - rule: jsonrpc.invalid-params
   name: prompt
@@ -184,7 +184,7 @@
     - {call: {method: prompts/get, params: {name: greet, arguments: $given}}, as: asked}
   control-if: {received: {id: asked, result: $any}}
   gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600]}}}}}
-  hints: [request handler, parse, params, schema]
+  hints: [set request handler, parse with compat, request handlers, protocol]
 
 - rule: jsonrpc.invalid-params
   subject: client
@@ -199,7 +199,7 @@
     - {call: {method: sampling/createMessage, params: {messages: $messages, maxTokens: 10}}, as: asked}
   control-if: {received: {id: asked, result: $any}}
   gap-if: {received: {id: asked, error: {code: {$not: {$in: [-32602, -32600]}}}}}
-  hints: [request handler, parse, params, schema]
+  hints: [set request handler, parse with compat, request handlers, protocol]
 
 - rule: jsonrpc.one-response
   subject: server
@@ -321,7 +321,7 @@
     - settle: true
   gap-if: &both-handled
     order: [{handled: {method: tools/call}}, {handled: {method: tools/call}}]
-  hints: [in flight, request id, receive, abort controllers]
+  hints: [in flight, on request, dispatch request, request handler abort controllers]
 
 - rule: jsonrpc.id-unique
   name: answered
@@ -335,7 +335,7 @@
     - send: {id: $second, method: tools/call, params: {name: probe}}
   gap-if: *both-handled
   severity: low
-  hints: [in flight, request id, receive, abort controllers]
+  hints: [in flight, on request, dispatch request, request handler abort controllers]
 
 - rule: jsonrpc.id-not-in-flight
   subject: client
@@ -352,6 +352,7 @@
 
 # Over HTTP a server cannot tell that two requests have one sender.
 - rule: jsonrpc.id-not-in-flight
+  counts-as: jsonrpc.id-unique
   subject: server
   kind: tolerates
   title: The server runs a request that has the id of one still in progress
@@ -360,7 +361,7 @@
   app: {on: {tools/call: [{wait: go}]}}
   steps: *overlapping-calls
   gap-if: *both-handled
-  hints: [in flight, request id, receive, abort controllers]
+  hints: [in flight, on request, dispatch request, request handler abort controllers]
 
 - rule: jsonrpc.result-id
   subject: server
@@ -412,7 +413,7 @@
   skip-if: {received: {method: prompts/get, id: {$not: {$in: [0, 1, 2]}}}}
   skip-reason: The client does not number its requests from 0 or 1.
   severity: low
-  hints: [response, normalize, request id]
+  hints: [on response, normalize request id, coerce request id, response handlers]
 
 - rule: jsonrpc.result-id
   subject: server
@@ -432,7 +433,7 @@
   skip-if: {received: {method: roots/list, id: {$not: {$in: [0, 1]}}}}
   skip-reason: The server does not number its requests from 0 or 1.
   severity: low
-  hints: [response, normalize, request id]
+  hints: [on response, normalize request id, coerce request id, response handlers]
 
 - rule: jsonrpc.error-id
   subject: server
@@ -522,7 +523,7 @@
     - send: {jsonrpc: "2.0", id: $number, method: notifications/cancelled, params: {requestId: call}}
       raw: true
   gap-if: {finished: {method: tools/call, cancelled: true}}
-  hints: [JSONRPCNotification, id]
+  hints: [JSONRPCNotification, validate_json, request id]
 
 - rule: jsonrpc.notification-no-id
   name: null-id
@@ -539,4 +540,4 @@
       raw: true
   gap-if: {finished: {method: tools/call, cancelled: true}}
   severity: low
-  hints: [JSONRPCNotification, id]
+  hints: [JSONRPCNotification, validate_json, request id]
