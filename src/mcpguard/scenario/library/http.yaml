@@ -728,7 +728,7 @@
           order:
             - received: {method: tools/list}
             - request: {body: {method: initialize}, headers: {mcp-session-id: $absent}}
-  hints: [error posting to endpoint, handle post request, content type]
+  hints: [error posting to endpoint, post, status code, initialized notification]
 
 - rule: http.session-deleted
   subject: client
