@@ -18,7 +18,12 @@ function write(path, text) {
 async function transpile(home) {
   const tsconfigRaw = { compilerOptions: { useDefineForClassFields: false } };
   for (const [path, text] of Object.entries(files)) {
-    const { code } = await esbuild.transform(text, { ...COMMON, loader: "ts", sourcefile: path, tsconfigRaw });
+    const { code } = await esbuild.transform(text, {
+      ...COMMON,
+      loader: "ts",
+      sourcefile: path,
+      tsconfigRaw,
+    });
     write(join(home, path.replace(/^src/, "dist/esm").replace(/\.ts$/, ".js")), code);
   }
 }

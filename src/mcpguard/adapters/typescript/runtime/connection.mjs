@@ -19,7 +19,8 @@ const TURNS = 3;
 
 /** Whether our own code went wrong, which must never pass for a refusal by the SDK. */
 const isOurs = (error) =>
-  (error instanceof TypeError || error instanceof ReferenceError) && /^ +at .*/m.exec(error.stack)?.[0].includes(SOURCE);
+  (error instanceof TypeError || error instanceof ReferenceError) &&
+  /^ +at .*/m.exec(error.stack)?.[0].includes(SOURCE);
 
 export class Connection {
   #emit;
@@ -44,7 +45,10 @@ export class Connection {
     this.#scope.atClose = (closer) => this.#closers.push(closer);
     // Operations are evaluated inside the application, whose variables they use. Data is printed as literals.
     const body = `${HELPERS.text}\n${print(code)}\nreturn [(text) => eval(text), () => busy, url];`;
-    const start = new Function("scope", `with (scope) return (async () => {\n${body}\n})();\n//# sourceURL=${SOURCE}`);
+    const start = new Function(
+      "scope",
+      `with (scope) return (async () => {\n${body}\n})();\n//# sourceURL=${SOURCE}`,
+    );
     let url;
     [this.#evaluate, this.#busy, url] = await start(this.#scope);
     this.#emit("opened", { api: apiOf(cx), url });
@@ -81,7 +85,10 @@ export class Connection {
   }
 
   #release() {
-    for (const closer of this.#closers.splice(0).reverse()) Promise.resolve().then(closer).catch(() => {});
+    for (const closer of this.#closers.splice(0).reverse())
+      Promise.resolve()
+        .then(closer)
+        .catch(() => {});
   }
 
   #note(kind, value, error) {

@@ -14,14 +14,17 @@ const HOOK = `export async function load(url, context, next) {
 }`;
 
 function schemasIn(exported, wanted = /./) {
-  const schemas = Object.entries(exported ?? {}).filter(([name, value]) => value?.safeParse && wanted.test(name));
+  const schemas = Object.entries(exported ?? {}).filter(
+    ([name, value]) => value?.safeParse && wanted.test(name),
+  );
   return Object.fromEntries(schemas.map(([name, schema]) => [name.replace(/Schema$/, ""), schema]));
 }
 
 /** The schemas that 2.x validates a revision with, which it does not export. */
 async function privateSchemas(builder) {
   const dist = `${folderOf("server") ?? folderOf("client")}/dist`;
-  const declares = (name) => name.endsWith(".mjs") && readFileSync(`${dist}/${name}`, "utf8").includes(`function ${builder}(`);
+  const declares = (name) =>
+    name.endsWith(".mjs") && readFileSync(`${dist}/${name}`, "utf8").includes(`function ${builder}(`);
   const bundle = readdirSync(dist).find(declares);
   return bundle && schemasIn((await import(`${pathToFileURL(`${dist}/${bundle}`)}?${builder}`)).exposed());
 }

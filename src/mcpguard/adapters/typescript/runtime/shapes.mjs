@@ -18,7 +18,9 @@ function read(schema) {
   }
   const def = schema._def;
   const type = def.typeName.slice("Zod".length).toLowerCase();
-  const sizes = ["min", "max"].flatMap((kind) => (def[`${kind}Length`] ? [{ kind, ...def[`${kind}Length`] }] : []));
+  const sizes = ["min", "max"].flatMap((kind) =>
+    def[`${kind}Length`] ? [{ kind, ...def[`${kind}Length`] }] : [],
+  );
   return {
     ...def,
     type: type === "discriminatedunion" ? "union" : type,
@@ -32,17 +34,22 @@ function read(schema) {
 
 function keywordsOf({ type, checks }) {
   const keywords = {};
-  const [low, high] = { string: ["minLength", "maxLength"], array: ["minItems", "maxItems"] }[type] ?? ["minimum", "maximum"];
+  const [low, high] = { string: ["minLength", "maxLength"], array: ["minItems", "maxItems"] }[type] ?? [
+    "minimum",
+    "maximum",
+  ];
   for (const check of checks) {
     const kind = check.kind ?? check.format ?? check.check;
     const bound = check.value ?? check.minimum ?? check.maximum;
     const lower = ["min", "min_length", "greater_than"].includes(kind);
     if (lower || ["max", "max_length", "less_than"].includes(kind)) {
       const exclusive = lower ? "exclusiveMinimum" : "exclusiveMaximum";
-      if (Math.abs(bound) < SAFE) keywords[check.inclusive === false ? exclusive : lower ? low : high] = bound;
+      if (Math.abs(bound) < SAFE)
+        keywords[check.inclusive === false ? exclusive : lower ? low : high] = bound;
     } else if (["regex", "starts_with", "startsWith"].includes(kind)) {
       keywords.pattern = (check.pattern ?? check.regex)?.source ?? `^${check.value}`;
-    } else if (type === "string" && !["overwrite", "trim"].includes(kind)) keywords.format = FORMATS[kind] ?? kind;
+    } else if (type === "string" && !["overwrite", "trim"].includes(kind))
+      keywords.format = FORMATS[kind] ?? kind;
   }
   return keywords;
 }
@@ -68,7 +75,11 @@ export function modelsOf(schemas) {
     models[name] = { fields, unknown_fields: unknownFields(def), trail };
     for (const [key, schema] of Object.entries(def.shape)) {
       const absent = schema.safeParse(undefined);
-      fields[key] = { shape: shape(schema, [...trail, key]), required: !absent.success, default: absent.data };
+      fields[key] = {
+        shape: shape(schema, [...trail, key]),
+        required: !absent.success,
+        default: absent.data,
+      };
     }
     return name;
   }
@@ -78,7 +89,8 @@ export function modelsOf(schemas) {
     const trail = names.has(schema) ? [names.get(schema)] : outer;
     if (def.type === "object") {
       let name = names.get(schema) ?? trail.join(".");
-      for (let count = 2; !names.has(schema) && (name in models || name in schemas); count++) name = `${trail.join(".")}#${count}`;
+      for (let count = 2; !names.has(schema) && (name in models || name in schemas); count++)
+        name = `${trail.join(".")}#${count}`;
       names.set(schema, name);
       return { kind: "model", model: name in models ? name : model(def, name, trail) };
     }

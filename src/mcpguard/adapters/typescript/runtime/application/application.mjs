@@ -12,7 +12,13 @@ export const safeguards = (generation) => [
   { name: "enforceStrictCapabilities", role: "client", description: STRICT },
   { name: "enforceStrictCapabilities", role: "server", description: STRICT },
   ...(generation === 1
-    ? [{ name: "allowedOrigins", role: "server", description: "check the Origin header, given enableDnsRebindingProtection" }]
+    ? [
+        {
+          name: "allowedOrigins",
+          role: "server",
+          description: "check the Origin header, given enableDnsRebindingProtection",
+        },
+      ]
     : []),
 ];
 
@@ -26,7 +32,8 @@ export function application(cx) {
     cx.wants.has("puppet") && js`atClose(() => taskStore.cleanup());`,
   ];
   if (cx.role === "client") return block(tasks, instance(cx), js`const transport = ${clientTransport(cx)};`);
-  if (!cx.factory) return block(tasks, instance(cx), js`await server.connect(new StdioServerTransport(input, output));`);
+  if (!cx.factory)
+    return block(tasks, instance(cx), js`await server.connect(new StdioServerTransport(input, output));`);
   const factory = js`function newServer() {
     ${block(instance(cx), cx.wants.has("latest") && js`latest ??= { server };`)}
     return server;
@@ -58,7 +65,10 @@ function modernHttp(cx) {
 
 function sessionHttp(cx) {
   const stateless = cx.has("stateless");
-  const local = js`["127.0.0.1", "localhost"].flatMap((host) => ["", ":" + req.socket.localPort].map((port) => "http://" + host + port))`;
+  const local = ["http://127.0.0.1", "http://localhost"].flatMap((one) => [
+    one,
+    js`${`${one}:`} + req.socket.localPort`,
+  ]);
   const options = {
     sessionIdGenerator: stateless ? js`undefined` : js`randomUUID`,
     ...(!stateless && {
@@ -67,9 +77,13 @@ function sessionHttp(cx) {
     }),
     enableJsonResponse: cx.has("json-response") || undefined,
     eventStore: cx.has("resumable") ? js`newEventStore()` : undefined,
-    ...(cx.app.safeguard === "allowedOrigins" && { enableDnsRebindingProtection: true, allowedOrigins: local }),
+    ...(cx.app.safeguard === "allowedOrigins" && {
+      enableDnsRebindingProtection: true,
+      allowedOrigins: local,
+    }),
   };
-  const handle = (transport) => js`${transport}.handleRequest(req, res${raw(cx.express ? ", req.body" : "")})`;
+  const handle = (transport) =>
+    js`${transport}.handleRequest(req, res${raw(cx.express ? ", req.body" : "")})`;
   const route = block(
     !stateless && [
       js`const id = req.headers["mcp-session-id"];`,
@@ -87,7 +101,9 @@ function listening(cx, route) {
   const respond = js`async (req, res) => {
     ${block(!cx.first && guards, route)}
   }`;
-  const server = cx.express ? js`createMcpExpressApp().all("/mcp", ${respond})` : js`createServer(${respond})`;
+  const server = cx.express
+    ? js`createMcpExpressApp().all("/mcp", ${respond})`
+    : js`createServer(${respond})`;
   return block(
     js`const listener = ${server}.listen(0, "127.0.0.1");`,
     cx.wants.has("puppet") && js`atClose(() => listener.close().closeAllConnections());`,

@@ -28,7 +28,12 @@ const FIRST = {
 const SECOND = {
   client: ["Client", "StreamableHTTPClientTransport"],
   "client/stdio": ["StdioClientTransport"],
-  node: ["NodeStreamableHTTPServerTransport", "toNodeHandler", "localhostHostValidation", "localhostOriginValidation"],
+  node: [
+    "NodeStreamableHTTPServerTransport",
+    "toNodeHandler",
+    "localhostHostValidation",
+    "localhostOriginValidation",
+  ],
   server: ["Server", "McpServer", "ResourceTemplate", "completable", "createMcpHandler", "fromJsonSchema"],
   "server/stdio": ["StdioServerTransport", "serveStdio"],
 };
@@ -40,7 +45,8 @@ const find = (table, name) => Object.keys(table).find((module) => table[module].
 
 /** The module that a name is imported from, if it is imported. */
 export function moduleOf(name, generation, role) {
-  const special = generation === 1 ? /^([A-Z]\w*)?Schema$/.test(name) && "sdk/types.js" : name === "ProtocolError" && role;
+  const special =
+    generation === 1 ? /^([A-Z]\w*)?Schema$/.test(name) && "sdk/types.js" : name === "ProtocolError" && role;
   const inSdk = special || find(generation === 1 ? FIRST : SECOND, name);
   return inSdk ? `@modelcontextprotocol/${inSdk}` : find(COMMON, name);
 }

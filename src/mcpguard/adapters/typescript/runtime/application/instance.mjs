@@ -12,7 +12,9 @@ const OFFERS = { "tools/call": "tools", "prompts/get": "prompts", "resources/rea
 function plainHandlers(cx) {
   const { on } = cx.app;
   const offered = (method) =>
-    method === "completion/complete" ? completesOffers(cx) : cx.high && cx.app[lookUp(OFFERS, method)]?.length;
+    method === "completion/complete"
+      ? completesOffers(cx)
+      : cx.high && cx.app[lookUp(OFFERS, method)]?.length;
   return Object.entries(on).filter(([method]) => !offered(method));
 }
 
@@ -41,8 +43,10 @@ function selector(cx, method, stem, kind) {
 }
 
 function setHandler(cx, self, method, ops) {
-  if (HANDLED_BY_THE_SDK.includes(method)) throw new Unsupported(`the SDK handles ${method} without the application`);
-  if (/^(notifications\/)?tasks\//.test(method) && !cx.first) throw new Unsupported("the core of the 2.x SDK has no tasks");
+  if (HANDLED_BY_THE_SDK.includes(method))
+    throw new Unsupported(`the SDK handles ${method} without the application`);
+  if (/^(notifications\/)?tasks\//.test(method) && !cx.first)
+    throw new Unsupported("the core of the 2.x SDK has no tasks");
   // An acknowledgment is what Client.listen returns.
   if (method === "notifications/subscriptions/acknowledged") return undefined;
   const oneWay = method.startsWith("notifications/");
@@ -50,20 +54,29 @@ function setHandler(cx, self, method, ops) {
   const params = stem || cx.first ? "{ params }" : "params";
   const kind = oneWay ? "Notification" : "Request";
   const head = js`(${raw(params)}${raw(oneWay ? "" : ", ctx")})`;
-  const register = (handler) => call(`${self}.set${kind}Handler`, ...selector(cx, method, stem, kind), handler);
+  const register = (handler) =>
+    call(`${self}.set${kind}Handler`, ...selector(cx, method, stem, kind), handler);
   const handler = (around) => callback(cx, head, method, js`params`, ops, !oneWay, around);
   if (method === "logging/setLevel" && cx.role === "server") {
     const watched = ["handled", "finished", "latest"].some((want) => cx.wants.has(want));
     if (!watched && ops.length === 1 && fits(ops[0].return, [])) return undefined;
     // The SDK's own handler keeps the level that its filter goes by, so it must still run.
-    const chained = handler((running) => js`keepLevel({ method: "logging/setLevel", params }, ctx).then(() => ${running})`);
+    const chained = handler(
+      (running) => js`keepLevel({ method: "logging/setLevel", params }, ctx).then(() => ${running})`,
+    );
     return js`((keepLevel) => ${register(chained)})(${raw(self)}._requestHandlers.get("logging/setLevel"))`;
   }
-  const makesTask = cx.has("tasks") && ["tools/call", "sampling/createMessage", "elicitation/create"].includes(method);
-  if (!makesTask || ops.some((op) => isObject(op.return) && !["content", "action"].some((key) => key in op.return))) {
+  const makesTask =
+    cx.has("tasks") && ["tools/call", "sampling/createMessage", "elicitation/create"].includes(method);
+  if (
+    !makesTask ||
+    ops.some((op) => isObject(op.return) && !["content", "action"].some((key) => key in op.return))
+  ) {
     return register(handler());
   }
-  return register(handler((running) => js`((work) => (params.task ? asTask(ctx, work) : work()))(() => ${running})`));
+  return register(
+    handler((running) => js`((work) => (params.task ? asTask(ctx, work) : work()))(() => ${running})`),
+  );
 }
 
 /** A low-level server lists what it offers by itself. */

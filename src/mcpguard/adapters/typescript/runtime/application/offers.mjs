@@ -1,5 +1,5 @@
 // The tools, prompts and resources of a high-level server.
-import { js, raw, unlessEmpty } from "../code/tree.mjs";
+import { call, js, raw, unlessEmpty } from "../code/tree.mjs";
 import { callback } from "./operations.mjs";
 import { Unsupported, fits } from "./setting.mjs";
 import { zod } from "./zod.mjs";
@@ -25,33 +25,49 @@ export function registerTool(cx, server, { name, inputSchema, outputSchema, exec
   };
   const params = { name, arguments: bare ? undefined : js`args`, _meta: meta(cx) };
   const ops = cx.app.on["tools/call"] ?? PLAIN;
-  const handler = (around) => callback(cx, bare ? js`(ctx)` : js`(args, ctx)`, "tools/call", params, ops, true, around);
+  const handler = (around) =>
+    callback(cx, bare ? js`(ctx)` : js`(args, ctx)`, "tools/call", params, ops, true, around);
   if ((execution?.taskSupport ?? "forbidden") === "forbidden") {
     return js`${raw(server)}.registerTool(${name}, ${config}, ${handler()})`;
   }
   if (!cx.has("tasks")) throw new Unsupported("a tool that runs as a task needs the option `tasks`");
   const createTask = handler((running) => js`asTask(ctx, () => ${running})`);
-  return js`${raw(server)}.experimental.tasks.registerToolTask(${name}, ${{ ...config, execution }}, ${{ createTask }})`;
+  return call(
+    `${server}.experimental.tasks.registerToolTask`,
+    name,
+    { ...config, execution },
+    { createTask },
+  );
 }
 
-const variablesOf = (template) => [...String(template).matchAll(/[{,][+#./;?&]?(\w+)/g)].map((found) => found[1]);
+const variablesOf = (template) =>
+  [...String(template).matchAll(/[{,][+#./;?&]?(\w+)/g)].map((found) => found[1]);
 
 /** Whether completions go through the high-level API, which knows those of arguments and variables only. */
 export const completesOffers = ({ high, app }) =>
   high &&
   "completion/complete" in app.on &&
-  (app.prompts.some((one) => one.arguments?.length) || app.resources.some((one) => variablesOf(one.uriTemplate).length));
+  (app.prompts.some((one) => one.arguments?.length) ||
+    app.resources.some((one) => variablesOf(one.uriTemplate).length));
 
 function completer(cx, ref, name) {
   const values = (op) => ("return" in op ? { return: op.return?.completion?.values } : op);
   const params = { ref, argument: { name, value: js`value` }, context: js`context` };
-  return callback(cx, js`(value, context)`, "completion/complete", params, cx.app.on["completion/complete"].map(values));
+  return callback(
+    cx,
+    js`(value, context)`,
+    "completion/complete",
+    params,
+    cx.app.on["completion/complete"].map(values),
+  );
 }
 
 function promptArgument(cx, prompt, { name, required, description, ...rest }) {
   carried("registerPrompt", rest, []);
   const completing = (code) =>
-    completesOffers(cx) ? js`completable(${code}, ${completer(cx, { type: "ref/prompt", name: prompt }, name)})` : code;
+    completesOffers(cx)
+      ? js`completable(${code}, ${completer(cx, { type: "ref/prompt", name: prompt }, name)})`
+      : code;
   const described = (code) => (description === undefined ? code : js`${code}.describe(${description})`);
   if (required) return completing(described(js`z.string()`));
   const optional = described(js`${completing(js`z.string()`)}.optional()`);
@@ -64,7 +80,14 @@ export function registerPrompt(cx, { name, arguments: list = [], ...rest }) {
   const shape = unlessEmpty(Object.fromEntries(list.map((one) => [one.name, promptArgument(cx, name, one)])));
   const argsSchema = shape && !cx.first ? js`z.object(${shape})` : shape;
   const params = { name, arguments: shape && js`args`, _meta: meta(cx) };
-  const handler = callback(cx, shape ? js`(args, ctx)` : js`(ctx)`, "prompts/get", params, cx.app.on["prompts/get"], true);
+  const handler = callback(
+    cx,
+    shape ? js`(args, ctx)` : js`(ctx)`,
+    "prompts/get",
+    params,
+    cx.app.on["prompts/get"],
+    true,
+  );
   return js`server.registerPrompt(${name}, ${{ ...rest, argsSchema }}, ${handler})`;
 }
 

@@ -36,7 +36,8 @@ function expression(cx, scope, op) {
   }
   if ("add" in op) {
     if (!cx.high) throw new Unsupported("only McpServer keeps a list of tools");
-    if (cx.http && (cx.modern || cx.has("stateless"))) throw new Unsupported("each request gets a new McpServer");
+    if (cx.http && (cx.modern || cx.has("stateless")))
+      throw new Unsupported("each request gets a new McpServer");
     if (cx.adding) return js`undefined`;
     return js`void ${registerTool({ ...cx, adding: true }, scope.server, op.add)}`;
   }
@@ -64,7 +65,9 @@ function inspect(cx, { self, ctx }) {
 
 function disconnect(cx, { server }) {
   if (cx.role === "server") return cx.modern ? js`handler.close()` : js`${raw(server)}.close()`;
-  return cx.http && !cx.modern ? js`transport.terminateSession().finally(() => client.close())` : js`client.close()`;
+  return cx.http && !cx.modern
+    ? js`transport.terminateSession().finally(() => client.close())`
+    : js`client.close()`;
 }
 
 function statement(cx, scope, op) {
@@ -85,7 +88,8 @@ function statement(cx, scope, op) {
 export function callback(cx, head, method, params, ops, contextual, around) {
   const scope = scopeOf(cx, true, contextual ? "ctx" : undefined);
   const body = block(ops.map((op) => statement(cx, scope, op)));
-  const given = contextual && cx.modern && cx.role === "server" ? js`onTheWire(${params}, ctx)` : params;
+  const whole = contextual && cx.modern && cx.role === "server" ? js`onTheWire(${params}, ctx)` : params;
+  const given = cx.wants.has("params") ? whole : undefined;
   const asynchronous = (head, ...statements) =>
     block(statements).statements.length
       ? js`async ${head} => {

@@ -24,7 +24,10 @@ export function request(cx, scope, op, onprogress) {
     if (!cx.first) throw new Unsupported("the core of the 2.x SDK has no tasks");
     if (params?.task) {
       const { task, ...rest } = params;
-      return js`${raw(scope.self)}.request(${{ method, params: rest }}, CreateTaskResultSchema, ${{ task, ...options }})`;
+      return call(`${scope.self}.request`, { method, params: rest }, js`CreateTaskResultSchema`, {
+        task,
+        ...options,
+      });
     }
   }
   const message = { method, params };
@@ -35,7 +38,10 @@ export function request(cx, scope, op, onprogress) {
     specific(cx, scope, method, params, unlessEmpty(options)) ??
     call(`${scope.self}.request`, message, ...schema, unlessEmpty(options));
   if (!cx.has("tasks") || !scope.inHandler || !scope.ctx) return sending;
-  const inTask = call("ctx.sendRequest", message, ...schema, { ...options, relatedTask: js`ctx.relatedTask` });
+  const inTask = call("ctx.sendRequest", message, ...schema, {
+    ...options,
+    relatedTask: js`ctx.relatedTask`,
+  });
   return js`ctx.relatedTask ? ${inTask} : ${sending}`;
 }
 
@@ -47,7 +53,8 @@ function taskRequest({ self }, method, params, options) {
   if (!fits(params, ["taskId"])) return undefined;
   if (method === "tasks/get") return call(`${tasks}.getTask`, params.taskId, options);
   if (method === "tasks/cancel") return call(`${tasks}.cancelTask`, params.taskId, options);
-  if (method === "tasks/result") return call(`${tasks}.getTaskResult`, params.taskId, resultSchema(method), options);
+  if (method === "tasks/result")
+    return call(`${tasks}.getTaskResult`, params.taskId, resultSchema(method), options);
 }
 
 function clientRequest(cx, scope, method, params, options) {
@@ -112,7 +119,10 @@ function log(cx, { self, ctx, inHandler }, params) {
     inRequest = call(`${ctx}.mcpReq.log`, params.level, params.data, params.logger);
   } else {
     // sendLoggingMessage would write to the GET stream, so its filter is asked apart.
-    const send = call(`${ctx}.${cx.first ? "sendNotification" : "mcpReq.notify"}`, { method: "notifications/message", params });
+    const send = call(`${ctx}.${cx.first ? "sendNotification" : "mcpReq.notify"}`, {
+      method: "notifications/message",
+      params,
+    });
     inRequest = js`${call(`${self}.isMessageIgnored`, params.level, session)} ? null : ${send}`;
   }
   return inHandler || cx.modern ? inRequest : js`latest.running ? ${inRequest} : ${unrelated}`;
@@ -123,5 +133,6 @@ export function progress(cx, { ctx }, { progress, total, message }) {
   const [holder, send] = cx.first ? [ctx, "sendNotification"] : [`${ctx}.mcpReq`, "notify"];
   const progressToken = js`${raw(holder)}._meta?.progressToken`;
   const params = { progressToken, progress, total, message };
-  return js`${progressToken} === undefined ? null : ${call(`${holder}.${send}`, { method: "notifications/progress", params })}`;
+  const sending = call(`${holder}.${send}`, { method: "notifications/progress", params });
+  return js`${progressToken} === undefined ? null : ${sending}`;
 }

@@ -6,9 +6,15 @@ import { isObject } from "../code/tree.mjs";
 export class Unsupported extends Error {}
 
 /**
- * `wants` holds what the code must provide besides the application itself: the log entries `handled`,
- * `finished` and `error`; `cancel`; `latest`, for operations outside a handler; `guard`, for offers that the
- * SDK may refuse; and `puppet`.
+ * `wants` holds what the code must provide. The puppet wants everything, and a PoC what its steps use:
+ *
+ *   handled, finished, error   these entries of the log
+ *   params, learned            what a handler was given, and what `connect` learned of the server
+ *   tools/list and the like    a low-level server's handler for that list
+ *   cancel                     a signal for each request
+ *   latest                     the latest handler's context, for operations outside a handler
+ *   guard                      going on after the SDK refuses to register something
+ *   puppet                     closing everything when the connection ends
  */
 export function setting({ role, revision, transport, app }, { generation, express }, wants) {
   const first = generation === 1;

@@ -21,10 +21,13 @@ function base({ type, ...rest }) {
   }
   if (type === "object") {
     const { properties = {}, required = [], additionalProperties, ...left } = rest;
-    if (!isObject(properties) || !Array.isArray(required) || isObject(additionalProperties)) refuse("this object");
+    if (!isObject(properties) || !Array.isArray(required) || isObject(additionalProperties))
+      refuse("this object");
     if (!required.every((name) => Object.hasOwn(properties, name))) refuse("a required key of any type");
     const field = (name, schema) => (required.includes(name) ? zod(schema) : js`${zod(schema)}.optional()`);
-    const shape = Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, field(name, schema)]));
+    const shape = Object.fromEntries(
+      Object.entries(properties).map(([name, schema]) => [name, field(name, schema)]),
+    );
     return [js`z.object(${shape})${raw(additionalProperties === false ? ".strict()" : "")}`, left];
   }
   if (type === "array") {
@@ -33,7 +36,9 @@ function base({ type, ...rest }) {
   }
   if (type === "integer") return [js`z.number().int()`, rest];
   if (type === undefined) return [js`z.any()`, rest];
-  return ["string", "number", "boolean", "null"].includes(type) ? [js`z.${raw(type)}()`, rest] : refuse("this type");
+  return ["string", "number", "boolean", "null"].includes(type)
+    ? [js`z.${raw(type)}()`, rest]
+    : refuse("this type");
 }
 
 export function zod(schema) {

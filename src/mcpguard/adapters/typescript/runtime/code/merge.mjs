@@ -29,7 +29,8 @@ function align(fault, control) {
   }
   const merged = [];
   let [i, j, onlyFault, onlyControl] = [0, 0, [], []];
-  const flush = () => merged.push(only(js`fault`, onlyFault.splice(0)), only(js`!fault`, onlyControl.splice(0)));
+  const flush = () =>
+    merged.push(only(js`fault`, onlyFault.splice(0)), only(js`!fault`, onlyControl.splice(0)));
   while (i < fault.length && j < control.length) {
     if (best[i][j] === best[i + 1][j + 1] + worth(i, j)) {
       flush();

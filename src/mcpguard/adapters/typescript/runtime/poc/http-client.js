@@ -39,7 +39,7 @@ function exchange(to, method, body, changed) {
     });
   });
   exchanges[to] = outgoing; // if end
-  outgoing.on("error", () => {}).end(body);
+  outgoing.on("error", () => {}).end(body && Buffer.from(body)); // with a string, the head too would be UTF-8
 }
 
 function end(name) {

@@ -9,7 +9,8 @@ const peer = createServer(async (req, res) => {
   if (text) note("received", body);
   const asks = typeof body?.method === "string" && "id" in body;
   const plain = asks ? { error: { code: -32601, message: "Method not found" } } : { status: text ? 202 : 405 };
-  const { result, error, status, headers, stream } = standingAnswer(body?.method ?? req.method) ?? plain;
+  const { result, error, status, headers, stream } = answers[body?.method ?? req.method] ?? plain; // unless turns
+  const { result, error, status, headers, stream } = inTurn(answers[body?.method ?? req.method]) ?? plain; // if turns
   const response = asks && (result !== undefined || error !== undefined) && { jsonrpc: "2.0", id: body.id, result, error };
   if (response) note("sent", response);
   if (status || (response && !stream)) {

@@ -101,14 +101,14 @@ function receive(text) { // unless via
   }
 }
 
-function standingAnswer(name) {
-  const given = Object.hasOwn(answers, name) ? answers[name] : undefined;
-  return Array.isArray(given) ? (given.length > 1 ? given.shift() : given[0]) : given; // if turns
-  return given; // unless turns
+/** A list is used in turn, and its last answer from then on. */
+function inTurn(given) {
+  return Array.isArray(given) ? (given.length > 1 ? given.shift() : given[0]) : given;
 }
 
 function answer({ id, method }) {
-  const { result, error } = standingAnswer(method) ?? { error: { code: -32601, message: "Method not found" } };
+  const { result, error } = answers[method] ?? { error: { code: -32601, message: "Method not found" } }; // unless turns
+  const { result, error } = inTurn(answers[method]) ?? { error: { code: -32601, message: "Method not found" } }; // if turns
   if (result !== undefined || error !== undefined) send({ jsonrpc: "2.0", id, result, error }); // unless httpClient
   if (result !== undefined || error !== undefined) post("answer", { jsonrpc: "2.0", id, result, error }); // if httpClient
 }

@@ -12,7 +12,7 @@ output.on("end", () => note("closed", true)); // if closed
 for (const event of ["end", "pause"]) input.once(event, () => sleep(100).then(() => output.end())); // if exits
 
 // The server that the client spawns only connects its standard streams to this script.
-const relay = createNetServer({ allowHalfOpen: true }, (socket) => input.pipe(socket).on("error", () => {}).pipe(output));
+const relay = createNetServer((socket) => input.pipe(socket).on("error", () => {}).pipe(output));
 await once(relay.listen(0, "127.0.0.1"), "listening");
 const link = "process.stdin.pipe(net.connect(process.argv[1], '127.0.0.1')).on('end', process.exit).pipe(process.stdout)";
 const [command, ...args] = [process.execPath, "-e", link, String(relay.address().port)];

@@ -1,6 +1,6 @@
 // A run's steps and its condition, as code.
 import { perform } from "../application/operations.mjs";
-import { Code, call, isObject, joined, js, unlessEmpty } from "../code/tree.mjs";
+import { Code, call, entriesOf, isObject, joined, js, unlessEmpty } from "../code/tree.mjs";
 
 const OPERATORS = {
   $not: (inner) => call("not", pattern(inner)),
@@ -17,7 +17,8 @@ function pattern(value) {
   if (Array.isArray(value)) return value.map(pattern);
   if (!isObject(value)) return value;
   const entries = Object.entries(value);
-  if (entries.length === 1 && Object.hasOwn(OPERATORS, entries[0][0])) return OPERATORS[entries[0][0]](entries[0][1]);
+  if (entries.length === 1 && Object.hasOwn(OPERATORS, entries[0][0]))
+    return OPERATORS[entries[0][0]](entries[0][1]);
   return Object.fromEntries(entries.map(([key, part]) => [key, pattern(part)]));
 }
 
@@ -28,8 +29,13 @@ export function condition(given, nested = false) {
   if (!parts) return call("seen", pattern(given));
   if (!parts.length) return js`${"all" in given}`;
   const [open, close] = nested ? "()" : ["", ""];
-  const separator = `${"all" in given ? " &&" : " ||"}${nested ? " " : "\n"}`;
-  return joined(open, parts.map((part) => condition(part, true)), separator, close);
+  const separator = `${"all" in given ? " &&" : " ||"}${nested ? " " : "\n  "}`;
+  return joined(
+    open,
+    parts.map((part) => condition(part, true)),
+    separator,
+    close,
+  );
 }
 
 /** The code that reads what a step kept. */
@@ -39,8 +45,9 @@ export function kept(path) {
   return path.reduce(step, js`got`);
 }
 
-const text = (value) => (/\p{Surrogate}/u.test(value) && typeof value === "string" ? js`bytes(${value})` : value);
-const between = (before, value, after) => text(typeof value === "string" ? before + value + after : js`${before} + ${value} + ${after}`);
+const text = (value) => (typeof value === "string" && !value.isWellFormed() ? js`bytes(${value})` : value);
+const between = (before, value, after) =>
+  text(typeof value === "string" ? before + value + after : js`${before} + ${value} + ${after}`);
 
 /** The headers that most of a client's requests have, which `standardHeaders` holds. */
 export function standardHeaders(actions, revision) {
@@ -49,21 +56,26 @@ export function standardHeaders(actions, revision) {
   return { ...standard, "mcp-protocol-version": versioned ? revision : undefined };
 }
 
+/** What a request's headers add to the standard ones, with null for those that it lacks. */
 function changes(headers, standard) {
-  const all = { ...Object.fromEntries(Object.keys(standard).map((name) => [name, null])), ...headers };
-  return unlessEmpty(Object.fromEntries(Object.entries(all).filter(([name, value]) => value !== (standard[name] ?? (name in standard ? null : undefined)))));
+  const lacking = entriesOf(standard).map(([name]) => [name, null]);
+  const all = Object.entries({ ...Object.fromEntries(lacking), ...headers });
+  return unlessEmpty(Object.fromEntries(all.filter(([name, value]) => value !== standard[name])));
 }
 
-export const PEERS = {
+const PEERS = {
   stdio: {
     send: ({ value }) => js`send(${value});`,
     text: ({ value }) => js`input.write(${between("", value, "\n")});`,
     close: () => js`input.end();`,
   },
   "http-client": {
-    send: ({ name, value, headers }, standard) => js`${call("post", name, value, changes(headers, standard))};`,
-    text: ({ name, value, headers }, standard) => js`${call("exchange", name, "POST", text(value), changes(headers, standard))};`,
-    http: ({ name, value, headers }, standard) => js`${call("exchange", name, value, undefined, changes(headers, standard))};`,
+    send: ({ name, value, headers }, standard) =>
+      js`${call("post", name, value, changes(headers, standard))};`,
+    text: ({ name, value, headers }, standard) =>
+      js`${call("exchange", name, "POST", text(value), changes(headers, standard))};`,
+    http: ({ name, value, headers }, standard) =>
+      js`${call("exchange", name, value, undefined, changes(headers, standard))};`,
     end: ({ value }) => js`end(${value});`,
   },
   "http-server": {
@@ -73,7 +85,9 @@ export const PEERS = {
       return js`await ${call("write", between("data: ", lines, "\n\n"), via ?? undefined)};`;
     },
     event: ({ value, via }) => {
-      const fields = ["id", "retry"].filter((name) => value[name] != null).map((name) => between(`${name}: `, value[name], "\n"));
+      const fields = ["id", "retry"]
+        .filter((name) => value[name] != null)
+        .map((name) => between(`${name}: `, value[name], "\n"));
       return js`await ${call("write", joined("", [...fields, "data: \n\n"], " + ", ""), via ?? undefined)};`;
     },
     end: ({ value }) => js`streamOf(${value})?.res.end();`,
@@ -102,8 +116,11 @@ export function steps(cx, actions, { peer, standard, refs, awaited }) {
     if (action.verb !== "await") return PEERS[peer][action.verb](action, standard);
     if (!awaited && awaitsEnd(action, actions[index - 1], refs)) return undefined;
     const patterns = action.value.map(pattern);
-    const waiting = action.within === null ? call("next", ...patterns) : call("within", action.within, ...patterns);
-    return refs.includes(action.name) ? js`${kept([action.name])} = await ${waiting};` : js`await ${waiting};`;
+    const waiting =
+      action.within === null ? call("next", ...patterns) : call("within", action.within, ...patterns);
+    return refs.includes(action.name)
+      ? js`${kept([action.name])} = await ${waiting};`
+      : js`await ${waiting};`;
   });
 }
 
