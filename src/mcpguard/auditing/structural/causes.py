@@ -235,7 +235,8 @@ class _Seen:
         depth = len(site.trail) - 1 if depth is None else depth
         if depth == 0:
             return _ENVELOPES.get(site.route.carriage, "JSONRPCResultResponse")
-        return site.trail[depth].place.path.partition(".")[0]
+        # Older revisions state a request's parameters inside it.
+        return site.trail[depth].place.path.replace(".params.", "Params.", 1).partition(".")[0]
 
     def _payload(self) -> str:
         """What an SDK would validate in one go: a payload inside another, or else the message's body."""

@@ -27,6 +27,14 @@ EVERYTHING = {
     "resourcesListChanged": True,
     "resourceSubscriptions": [RESOURCE_URI],
 }
+ELICITATION_COMPLETE = "notifications/elicitation/complete"
+URL_ELICITATION = {
+    "mode": "url",
+    "elicitationId": MAP_KEY,
+    "message": MAP_KEY,
+    "url": "https://example.com/probe",
+}
+CONSENT = {"action": "accept"}
 LOG_LEVEL = {"io.modelcontextprotocol/logLevel": "debug"}
 
 _ANSWERED_BY_THE_SDK = frozenset({"initialize", "ping", "server/discover"})
@@ -35,6 +43,7 @@ _TASK_CAPABILITIES: dict[str, Any] = {
     "server": {"tools": {"call": {}}},
     "client": {"sampling": {"createMessage": {}}, "elicitation": {"create": {}}},
 }
+_LISTED = ("prompts", "resources", "tasks")
 _SEND = Step(send=MESSAGE, raw=True)
 _SETTLE = Step(settle=True)
 
@@ -113,7 +122,10 @@ def nested(message: Message, keys: tuple[str | int, ...], depth: int, pattern: A
 
 
 def handlers(*methods: str, body: list[Operation | str] | None = None) -> App:
-    return App(api="low", on={method: body or [] for method in methods})
+    """An application with these handlers, and those from which an SDK may infer the capability for them."""
+    topics = [topic for topic in _LISTED if any(method.startswith(f"{topic}/") for method in methods)]
+    on: dict[str, Any] = {f"{topic}/list": [{"return": {topic: []}}] for topic in topics}
+    return App(api="low", on=on | {method: body or [] for method in methods})
 
 
 class Exchanges:
@@ -139,6 +151,9 @@ class Exchanges:
                 self.plain_params(route) | _prompting(route, one) for one in (valid, probe.control)
             )
             exchange.variables["asked"] = Variable(fault=fault, control=control)
+        if features := samples.sampling_features(valid):
+            exchange.app.capabilities = {"sampling": features}
+            exchange.app.on = handlers("sampling/createMessage").on
         if probe.site.needs_tasks:
             peer = other(route.receiver)
             tasks = {"list": {}, "cancel": {}, "requests": _TASK_CAPABILITIES[peer]}
@@ -172,7 +187,15 @@ class Exchanges:
             acknowledged = {"received": {"method": "notifications/subscriptions/acknowledged"}}
             return Exchange([_SEND], acknowledged, reuse=False)
         window = Window("handled", {"method": method}, "params")
-        return Exchange([_SEND], window.opened, window, handlers(method))
+        app = handlers(method, body=[{"return": self._task_result(route)}] if route.needs_tasks else [])
+        return Exchange([_SEND], window.opened, window, app)
+
+    def _task_result(self, route: Route) -> Any:
+        request = self._schema.methods(other(route.receiver)).requests[route.method]
+        form = self._schema.result_form(request, self._schema.result_names(request)[0])
+        return self._samples.message(Route(other(route.receiver), "result", route.method, form)).body[
+            "result"
+        ]
 
     def _notification(self, route: Route) -> Exchange:
         method = route.method
@@ -193,6 +216,10 @@ class Exchanges:
             steps = [Step(send={**request, "id": "$id"}), Step(await_={"handled": {}}), _SEND]
             app = handlers(str(request["method"]), body=[{"wait": "forever"}])
             return Exchange(steps, {"finished": {"cancelled": True}}, None, app, reuse=False, may_ignore=True)
+        if method == ELICITATION_COMPLETE:
+            exchange.steps = [Step(call={"method": "elicitation/create", "params": URL_ELICITATION}), _SEND]
+            exchange.app.on["elicitation/create"] = [{"return": CONSENT}]
+            exchange.reuse = False
         if method == "notifications/initialized":
             params = {
                 "protocolVersion": self._schema.revision,
@@ -253,6 +280,7 @@ class Exchanges:
         exchange = Exchange(steps, window.opened, window, answers={method: "hold"})
         if method == "subscriptions/listen":
             return self._on_subscription(Exchange([], window.opened), acknowledge=True)
+        exchange.reuse = route.carriage != "task"  # A task's id is used once.
         if route.carriage == "error":
             exchange.window = Window("raised", _error_marks(method, valid), None)
             exchange.accepted = exchange.window.opened

@@ -5,9 +5,12 @@ from typing import Any
 
 from mcpguard.auditing.structural.exchanges import (
     CALL_TOOL,
+    CONSENT,
+    ELICITATION_COMPLETE,
     EVERYTHING,
     LOG_LEVEL,
     MESSAGE,
+    URL_ELICITATION,
     Exchange,
     Exchanges,
     handlers,
@@ -85,6 +88,12 @@ def outbound_exchange(schema: Schema, probe: Probe) -> Exchange:
         exchange.steps = [Step(call={**asked, "params": {**asked["params"], "_meta": meta}})]
         exchange.app = handlers(asked["method"], body=[operation])
         exchange.app.capabilities = defaults.all_capabilities(sender)
+    if route.method == ELICITATION_COMPLETE:
+        exchange.app.on["tools/call"] = [
+            {"request": "elicitation/create", "params": URL_ELICITATION},
+            operation,
+        ]
+        exchange.answers = {"elicitation/create": {"result": CONSENT}}
     if on_subscription(route):
         listen = {"method": "subscriptions/listen", "params": {"notifications": EVERYTHING}}
         exchange.steps[:0] = [Step(send=listen), Step(await_={"received": {}})]

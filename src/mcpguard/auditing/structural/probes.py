@@ -50,7 +50,8 @@ class Probe:
     def is_the_applications(self) -> bool:
         """Whether the value is meant for the application, so that an SDK which keeps it back loses it."""
         keys = self.fault.keys
-        if self.constraint.keyword == "additionalProperties" and not self.site.holder.is_open:
+        provided_for = self.site.holder.is_open and len(keys) > 2
+        if self.constraint.keyword == "additionalProperties" and not provided_for:
             return False
         reserved = any(str(key).startswith("io.modelcontextprotocol/") for key in keys)
         return not reserved and _FOR_THE_SDK.isdisjoint(keys[:3])

@@ -25,7 +25,7 @@ _SHOWN_IN_PART = frozenset(
         *("resources/subscribe", "resources/unsubscribe", "subscriptions/listen"),
     }
 )
-_FAVORITES = ("tools/call", "tools/list", "sampling/createMessage", "notifications/message")
+_FAVORITES = ("tools/call", "tools/list", "sampling/createMessage", "notifications/resources/updated")
 _EXTENDED_BY = {
     "BaseMetadata": "Prompt",
     "CacheableResult": "ListPromptsResult",

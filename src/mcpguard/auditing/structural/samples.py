@@ -15,6 +15,7 @@ CALL_ID = "$call.id"
 ERROR_CODE = 4242
 ERROR_MESSAGE = "probe failed"
 SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId"
+RELATED_TASK = "io.modelcontextprotocol/related-task"
 RESOURCE_URI = "file:///probe/item"
 
 _PLAIN_ARMS = ("ElicitRequestFormParams", "ElicitRequest", "ElicitResult")
@@ -184,6 +185,8 @@ def blocks(message: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _harmonize(body: dict[str, Any], route: Route) -> None:
     """Add what the prose demands beside the fields that are there."""
+    if route.is_response and route.method == "tasks/result":
+        body["result"].setdefault("_meta", {})[RELATED_TASK] = {"taskId": MAP_KEY}
     if route.carriage == "error":
         body.setdefault("id", CALL_ID)
     if route.method == "notifications/cancelled":
@@ -194,18 +197,33 @@ def _harmonize(body: dict[str, Any], route: Route) -> None:
     if route.carriage == "notification" and on_subscription(route):
         body.setdefault("params", {}).setdefault("_meta", {}).setdefault(SUBSCRIPTION_ID, CALL_ID)
     for _, part in list(_parts(body)):
-        if not isinstance(part, dict):
-            continue
-        if "maxTokens" in part:
-            _pair_tool_uses(part)
-        elif "model" in part and any(block["type"] == "tool_use" for block in blocks(part)):
-            part["stopReason"] = "toolUse"
-        elif "action" in part and "content" in part:
-            part["action"] = "accept"
-        elif part.get("action") == "accept":
-            part["content"] = {}
-        elif part.get("type") == "object" and "required" in part:
-            part.setdefault("properties", {}).setdefault(MAP_KEY, {"type": "string"})
+        if isinstance(part, dict):
+            _harmonize_object(part, route)
+
+
+def _harmonize_object(part: dict[str, Any], route: Route) -> None:
+    if "maxTokens" in part:
+        _pair_tool_uses(part)
+    elif "model" in part and any(block["type"] == "tool_use" for block in blocks(part)):
+        part["stopReason"] = "toolUse"
+    elif "action" in part and "content" in part:
+        part["action"] = "accept"
+    elif part.get("action") == "accept":
+        part["content"] = {}
+    elif part.get("type") == "object" and "required" in part:
+        part.setdefault("properties", {}).setdefault(MAP_KEY, {"type": "string"})
+    elif part.get("type") == "resource" and route.method == "prompts/get":
+        part["resource"].setdefault("mimeType", "text/plain")
+
+
+def sampling_features(message: Message) -> dict[str, Any]:
+    """What a client has to declare under ``sampling`` to be sent this message."""
+    asked = [part for _, part in _parts(message.body) if isinstance(part, dict) and "maxTokens" in part]
+    needed = {
+        "tools": any("tools" in params for params in asked),
+        "context": any(params.get("includeContext", "none") != "none" for params in asked),
+    }
+    return {feature: {} for feature, wanted in needed.items() if wanted}
 
 
 def _pair_tool_uses(params: dict[str, Any]) -> None:
