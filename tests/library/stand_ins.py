@@ -1,7 +1,8 @@
 """Stand-ins: a real SDK whose behavior is changed by a script, for the ending that no real one shows.
 
 ``blind``      treats the fault as it treats the control.
-``deaf``       ignores whatever sets the fault apart, and does the rest.
+``deaf``       ignores whatever sets the fault apart, and does the rest. For ``permits`` it also refuses the
+               application's requests and notifications.
 ``rewritten``  follows the scenario's rules in ``rewrites/``, in both runs alike.
 
 A file in ``rewrites/`` maps a scenario's id to a list of rules. The first rule acts whose ``when`` fits a log
@@ -35,6 +36,8 @@ class StandIn:
             _rewrite(log, self.rules)
         elif script.variant == "fault":
             {"blind": _blind, "deaf": _deaf}[self.how](script, lower(self.trial, "control"))
+            if self.how == "deaf" and self.trial.scenario.kind == "permits":
+                _refusing(script)
         return await self.stage.connect(script, log, stack)
 
 
@@ -60,6 +63,15 @@ def _deaf(script, control):
         script.app["on"][method] = [*kept, {"raise": "refused", "as": "raise"}] if refused else kept
     for offer in ("tools", "prompts", "resources"):
         script.app[offer] = [one for one in script.app[offer] if one in control.app[offer]]
+
+
+def _refusing(script):
+    def sends(operation):
+        return operation.keys() & {"request", "notify", "progress"}
+
+    script.actions = [one for one in script.actions if not (one.verb == "do" and sends(one.value))]
+    for handler in script.app["on"].values():
+        handler[:] = [one for one in handler if not sends(one)]
 
 
 def _rewrite(log, rules):

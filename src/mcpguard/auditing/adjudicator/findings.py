@@ -45,9 +45,16 @@ def _groups(gaps: list[Gap]) -> dict[str, list[Gap]]:
     """By finding, with the gap that speaks for it first."""
     gaps = sorted(gaps, key=_precedence)
     claimed: dict[Any, str] = {}
+    explained: dict[Any, str] = {}
     for gap in gaps:
         if gap.cause.track == "behavioral" and gap.candidate.check.constraint and not gap.cause.proposed_by:
             claimed.setdefault(_place(gap), gap.cause.id)
+        if (
+            gap.cause.probed
+            and gap.candidate.check.kind in ("violates", "permits")
+            and not gap.cause.proposed_by
+        ):
+            explained.setdefault(_duty(gap), gap.cause.id)
     groups = defaultdict(list)
     plainest: dict[Any, str] = {}
     for gap in gaps:
@@ -55,13 +62,25 @@ def _groups(gaps: list[Gap]) -> dict[str, list[Gap]]:
         # Another probe of the same constraint, such as a null, may have a cause of its own.
         if gap.cause.track == "structural" and place in claimed and plainest.setdefault(place, id) == id:
             id = claimed[place]
+        elif not gap.cause.probed:
+            id = explained.get(_duty(gap), id)
         groups[id].append(gap)
-    return {id: sorted(group, key=lambda gap: gap.cause.id != id) for id, group in groups.items()}
+    return {
+        id: sorted(group, key=lambda gap: (gap.cause.id != id, not gap.cause.probed))
+        for id, group in groups.items()
+    }
+
+
+def _duty(gap: Gap) -> tuple[Any, ...]:
+    check = gap.candidate.check
+    return check.rule, check.constraint, check.role
 
 
 def _place(gap: Gap) -> tuple[Any, ...]:
     check = gap.candidate.check
-    return check.constraint, check.role, check.kind, check.revision
+    # Where the prose orders a receiver to validate, to tolerate is to violate.
+    kind = "tolerates" if check.kind == "violates" and gap.cause.probed else check.kind
+    return check.constraint, check.role, kind, check.revision
 
 
 async def _remedy(runner: Runner, gap: Gap) -> str | None:

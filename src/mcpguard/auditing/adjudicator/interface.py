@@ -32,6 +32,8 @@ class Cause(Struct, kw_only=True):
     rank: tuple[Any, ...] = ()
     """Among the most severe checks, the lowest rank speaks for the finding and gets the PoC."""
     proposed_by: str | None = None
+    probed: bool = True
+    """False when the monitor saw it in passing."""
 
 
 class Candidate(ABC):

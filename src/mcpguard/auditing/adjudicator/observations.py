@@ -167,6 +167,7 @@ class _Observed(Candidate):
             expected=rule.summary,
             observed=found.detail,
             notes=["the monitor saw this during another probe"],
+            probed=False,
             rank=(True, float("inf"), key.transport != "stdio", key.revision),
         )
 

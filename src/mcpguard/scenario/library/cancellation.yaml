@@ -56,6 +56,7 @@
   kind: violates
   title: The client cancels initialize when it times out
   handshake: false
+  transports: [stdio]
   answers: {initialize: hold}
   steps:
     - do: {connect: {timeout: 300}}
@@ -152,11 +153,11 @@
     - *ended
     - *go
 
+# Not over HTTP, where the transport's page wants the request's stream to end with a response.
 - &silent
   <<: *stops
   rule: cancellation.no-response
   title: The server answers a request that it has cancelled
-  transports: [stdio, http]
   control-if: &answered {received: {id: work, method: $absent}}
   gap-if: {all: [*stopped, *answered]}
   hints: [cancel, request cancelled, response]
@@ -167,7 +168,7 @@
   control-if: *answered
   gap-if: {all: [*stopped, *answered]}
 
-- {<<: *silent, rule: cancellation.no-further-messages, transports: [stdio]}
+- {<<: *silent, rule: cancellation.no-further-messages}
 
 - rule: cancellation.late-response-ignored
   subject: client
@@ -204,14 +205,15 @@
   rule: cancellation.races-handled
   subject: server
   kind: violates
-  title: The server stops answering when a cancellation meets the end of the handler
+  title: The server stops answering after a handler that was about to end was cancelled
   transports: [stdio]
   app: *blocked
   steps:
     - *work
     - *running
-    - {start: {release: go}}
     - *stop
+    - *ended
+    - *go
     - await: {finished: {}}
     - &next {send: {method: tools/list}, as: next}
   control-if: &alive {received: {id: next, result: $any}}

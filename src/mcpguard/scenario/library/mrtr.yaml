@@ -174,7 +174,7 @@
 - &responses
   rule: mrtr.responses-validated
   subject: server
-  kind: tolerates
+  kind: violates
   title: An input response that is no result of any kind reaches the handler
   vary: {inputs: {fault: {where: {roots: 7}}, control: {where: {roots: []}}}}
   app: {api: low}
@@ -186,16 +186,15 @@
 
 - <<: *responses
   rule: mrtr.protocol-error
-  kind: violates
+  counts-as: mrtr.responses-validated
   title: A retry whose inputResponses is a string gets no protocol error
   vary: {inputs: {fault: text, control: {where: {roots: []}}}}
   control-if: &served {received: {id: retry, result: $any}}
   gap-if: *served
-  constraint: null
+  constraint: {path: CallToolRequestParams.inputResponses, keyword: type}
 
 - <<: *responses
   rule: mrtr.extra-responses-ignored
-  kind: violates
   title: The server refuses a retry for an input that it did not ask for
   vary: {inputs: {fault: {unasked: {roots: []}}, control: $absent}}
   app: {}

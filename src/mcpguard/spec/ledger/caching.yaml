@@ -171,7 +171,7 @@ rules:
     level: MUST
     actor: server
     summary: All pages of one list have the same cacheScope.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2026-07-28 server/utilities/caching#interaction-with-pagination 2a2700bf
     restated:

@@ -154,6 +154,6 @@ rules:
     level: MUST
     actor: both
     summary: The traceparent, tracestate and baggage entries of _meta are in their W3C formats.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2026-07-28 basic/index#meta 3afab7cf

@@ -194,6 +194,6 @@ rules:
     level: SHOULD
     actor: server
     summary: A server that still lacks needed input asks again, and does not fail.
-    tested: [scenario]
+    untested: Only the application knows which input it still needs.
     stated:
       - 2026-07-28 basic/patterns/mrtr#error-handling 6929275b

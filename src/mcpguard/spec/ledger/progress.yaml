@@ -53,7 +53,7 @@ rules:
     level: MUST
     actor: both
     summary: A task reports progress under its first request's token for as long as it lives.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 basic/utilities/progress#behavior-requirements 701b7c48
     restated:
@@ -63,7 +63,7 @@ rules:
     level: MUST
     actor: both
     summary: No progress is reported for a task that has ended.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 basic/utilities/progress#behavior-requirements d7f0b113
 

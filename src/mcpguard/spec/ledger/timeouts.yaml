@@ -4,7 +4,7 @@ rules:
     level: SHOULD
     actor: both
     summary: Every outgoing request has a time limit.
-    tested: [scenario]
+    untested: A default limit may be minutes long, so no bounded wait can show that there is none.
     stated:
       - 2025-11-25 basic/lifecycle#timeouts c0018112
       - 2026-07-28 basic/patterns/cancellation#timeouts c0018112
@@ -35,7 +35,7 @@ rules:
     level: SHOULD
     actor: both
     summary: Progress notifications cannot keep a request alive without end.
-    tested: [scenario]
+    untested: The maximum may be minutes long, so no bounded wait can show that there is none.
     stated:
       - 2025-11-25 basic/lifecycle#timeouts 0e2f17a5
       - 2026-07-28 basic/patterns/cancellation#timeouts 0e2f17a5

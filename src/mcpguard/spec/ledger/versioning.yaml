@@ -32,7 +32,7 @@ rules:
     level: MUST
     actor: both
     summary: When the peer lacks an extension, its supporter falls back on the core protocol or refuses with an error.
-    tested: [scenario]
+    untested: Binds whoever implements an extension, and what falling back means is that extension's to say.
     stated:
       - 2026-07-28 basic/versioning#extension-negotiation 421aecf1
 

@@ -1,0 +1,20 @@
+lifecycle.initialized-sent/client/violates:
+  - {when: {received: {method: notifications/initialized}}, drop: true}
+lifecycle.client-waits/client/violates:
+  - {when: {received: {method: initialize}}, add: [{received: {id: 1, method: tools/list}}]}
+lifecycle.client-version-supported/client/violates:
+  - {when: {returned: {as: connect}}, drop: true, add: [{raised: {as: connect, message: unsupported version}}]}
+lifecycle.client-version-latest/client/violates:
+  - {when: {received: {method: initialize}}, set: {received.params.protocolVersion: "2025-06-18"}}
+lifecycle.version-echoed/server/violates:
+  - {when: {received: {id: initialize}}, set: {received.result.protocolVersion: "2025-06-18"}}
+lifecycle.version-countered/server/violates:
+  - when: {received: {id: asked}}
+    if: &unknown {sent: {params: {protocolVersion: "1999-01-01"}}}
+    set: {received.result.protocolVersion: "1999-01-01"}
+lifecycle.counter-latest/server/violates:
+  - {when: {received: {id: asked}}, if: *unknown, set: {received.result.protocolVersion: "2025-03-26"}}
+lifecycle.negotiated-version/server/permits:
+  - when: {received: {result: {content: $any}}}
+    if: {received: {result: {protocolVersion: "2025-03-26"}}}
+    set: {received.result.content: [{type: text, text: "probe://item"}]}

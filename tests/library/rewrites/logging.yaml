@@ -1,0 +1,2 @@
+logging.request-stream-only/server/violates:
+  - {when: {received: {method: notifications/message}}, set: {via: listen}}
