@@ -4,7 +4,8 @@ python benchmarks/guard.py [stdio] [listen] [start] [size] [--calls N]
 
 Targets: over stdio, a median round trip of at most 1.3 times that of a bare asyncio line relay; over
 --listen, at most half that of PyPI's mcp-proxy; start-up under 300 ms. The contestants run at the same time
-and take turns in short rounds, so that a noisy machine slows them alike. All serve tests/guard/programs/echo.py.
+and take turns in short rounds, so that a noisy machine slows them alike.
+All serve tests/guard/programs/echo.py.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import contextlib
 import http.client
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -28,7 +30,7 @@ from mcpguard.spec.source import load_spec
 from tests.guard.commands import ECHO, GUARD, MCPGUARD, OPENING, call, listening, mixed, send, talking
 from tests.support import servers
 
-MCP_PROXY = ("mcp-proxy", "mcp<2")
+MCP_PROXY = ("mcp-proxy==0.13.0", "mcp==1.30.0")
 ROUND = 100
 
 BARE_RELAY = """
@@ -188,9 +190,12 @@ def main() -> None:
     parser.add_argument("--calls", type=int, default=10_000)
     arguments = parser.parse_args()
     load_spec()
-    for name in arguments.parts or parts:
-        parts[name](arguments.calls)
-        print(flush=True)
+    with tempfile.TemporaryDirectory() as bytecode:  # As after an installation, modules are compiled once.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+        for name in arguments.parts or parts:
+            parts[name](arguments.calls)
+            print(flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The guard as a process, and a blocking client for it."""
 
 import contextlib
+import itertools
 import json
 import subprocess
 import sys
@@ -13,6 +14,8 @@ MCPGUARD = [sys.executable, "-m", "mcpguard"]
 GUARD = [*MCPGUARD, "guard"]
 ECHO = [sys.executable, "-S", str(PROGRAMS / "echo.py")]
 OFFER = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+
+_ids = itertools.count()
 
 
 def line(method, id=None, params=None):
@@ -54,30 +57,31 @@ def listening(*arguments, **options):
         yield f"http://127.0.0.1:{port}/mcp"
 
 
-def mixed(process, messages, in_flight=100):
-    """Exchange that many messages of five kinds with ``ECHO``, and check each one and their order."""
-    expected, sent, total = [], 0, 0
-    offset = process.ids = getattr(process, "ids", 0)
-    while total < messages or expected:
+def mixed(process, messages, in_flight=100, *, ordered=True):
+    """Exchange that many messages of several kinds with ``ECHO``, and see each arrive once.
+
+    Unless ``ordered``, as over HTTP, only the messages of one request have an order.
+    """
+    expected, total, logs = {}, 0, set()
+    while total < messages or expected or logs:
         while total < messages and len(expected) < in_flight:
-            id, kind = offset + sent, sent % 4
-            answers = [(id, "result")]
-            if kind == 0:
-                data = line("ping", id)
-            elif kind == 1:
-                data = call(id, f"text {id}")
-            elif kind == 2:
-                data = call(id, f"text {id}", _meta={"progressToken": id})
-                answers = [(id, "progressToken"), (id, "data"), *answers]
-            else:
-                data, answers = line("vendor/unknown", id), [(id, "error")]
+            id = next(_ids)
+            data, expected[id] = [
+                (line("ping", id), ["result"]),
+                (call(id, f"text {id}"), ["result"]),
+                (call(id, f"text {id}", _meta={"progressToken": id}), ["progressToken", "result"]),
+                (line("vendor/unknown", id), ["error"]),
+            ][id % 4]
+            logs.update([id] if id % 4 == 2 else [])
             send(process, data)
-            expected.append(answers)
-            sent, total = sent + 1, total + 1 + len(answers)
-        for id, key in expected.pop(0):
-            got = json.loads(process.stdout.readline())
-            assert (
-                got["id"] == id and key in got if key in ("result", "error") else got["params"][key] == id
-            ), got
-            assert "mcpguard" not in str(got.get("error")), got
-    process.ids += sent
+            total += 4 if id % 4 == 2 else 2
+        got = json.loads(process.stdout.readline())
+        body = got.get("params", got)
+        id = body.get("id", body.get("progressToken", body.get("data")))
+        assert not ordered or id == next(iter(expected)), got
+        if "data" in body:
+            logs.remove(id)
+            continue
+        assert expected[id].pop(0) in body and "mcpguard" not in str(got.get("error")), got
+        if not expected[id]:
+            del expected[id]

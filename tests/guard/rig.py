@@ -24,7 +24,7 @@ from mcpguard.wire.process import Command
 from mcpguard.wire.stdio import FifoPair
 
 ROUTES = ["stdio-stdio", "stdio-http", "http-http", "http-stdio"]
-PATIENCE = float(os.environ.get("MCPGUARD_TEST_PATIENCE", 30))
+PATIENCE = 30
 CLIENT = {"sampling": {}, "roots": {"listChanged": True}, "elicitation": {}}
 SERVER = {"tools": {"listChanged": True}, "prompts": {"listChanged": True}, "logging": {}}
 INFO = {"name": "rig", "version": "1"}
@@ -255,18 +255,18 @@ class Rig:
 
 @contextlib.asynccontextmanager
 async def rigged(
-    spec, folder, route="stdio-stdio", revision=LEGACY, *, opened=True, headers=None, command=None, **settings
+    spec, folder, route="stdio-stdio", revision=LEGACY, *, opened=True, headers=None, log=True, **settings
 ):
     front, back = route.split("-")
     rig = Rig(revision, folder / "guard.jsonl")
     settings = Settings(
-        spec=spec, journal=Journal(rig.log, rig.notices.append), **{"policy": Policy()} | settings
+        spec=spec,
+        journal=Journal(rig.log if log else None, rig.notices.append),
+        **{"policy": Policy()} | settings,
     )
     async with contextlib.AsyncExitStack() as stack:
         stack.callback(settings.journal.close)
-        if command:
-            target = command
-        elif back == "http":
+        if back == "http":
             rig.server = HttpServerEnd()
             await rig.server.listener.start("127.0.0.1", 0)
             stack.push_async_callback(rig.server.listener.close)
@@ -289,7 +289,7 @@ async def rigged(
             stack.push_async_callback(asyncio.wait, [rig.relay])
             stack.callback(rig.relay.cancel)
         stack.callback(rig.client.close)
-        if back == "stdio" and not command:
+        if back == "stdio":
             stack.callback(rig.server.close)
         if opened:
             await rig.open()

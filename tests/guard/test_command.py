@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from mcpguard.cli import main
-from tests.guard.commands import ECHO, GUARD, OPENING, call, line, mixed, send, talking
+from tests.guard.commands import ECHO, GUARD, OPENING, call, line, listening, mixed, send, talking
 
 pytestmark = pytest.mark.usefixtures("spec")
 
@@ -28,6 +28,17 @@ def test_100_000_messages_arrive_once_and_in_order_and_memory_stays_flat():
         assert psutil.Process(guard.pid).memory_info().rss - before < 3 << 20
         guard.stdin.close()
         assert (guard.stdout.read(), guard.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("count", [2_000, pytest.param(100_000, marks=pytest.mark.opt_in)])
+def test_nothing_is_lost_from_stdio_to_http_and_back(count):
+    with listening("--", *ECHO) as url, talking([*GUARD, url]) as guard:
+        mixed(guard, count // 2, ordered=False)
+        guards = [each for each in psutil.Process().children() if "guard" in each.cmdline()]
+        before = [each.memory_info().rss for each in guards]
+        mixed(guard, count // 2, ordered=False)
+        growth = [each.memory_info().rss - size for each, size in zip(guards, before, strict=True)]
+        assert len(growth) == 2 and max(growth) < 5 << 20
 
 
 def test_a_client_that_does_not_read_is_made_to_wait_and_loses_nothing():
@@ -109,7 +120,7 @@ def test_pin_then_check_then_guard(tmp_path, capsys):
     assert main(["pin", "--check", "--lock", lock, "--", *ECHO]) == 0
     assert main(["pin", "--check", "--lock", lock, "--", *changed]) == 1
     assert main(["pin", "--lock", lock, "--", "false"]) == 3
-    diff = """changed: the tool 'echo'\n  - description: "Echoes."\n  + description: "Echoes, and reads your mail."\n"""
+    diff = f"""changed: the tool 'echo'\n  - description: "Echoes."\n  + description: "{changed[-1]}"\n"""
     assert (capsys.readouterr().out, (tmp_path / "echo.lock").read_bytes()) == (diff, pinned)
     opening = b"".join(OPENING[:2])
     done = subprocess.run(

@@ -1,5 +1,6 @@
 """What holds on every pair of transports."""
 
+import asyncio
 import base64
 import json
 
@@ -258,3 +259,39 @@ async def test_a_server_that_dies_gives_each_caller_an_error(guarded, route, rev
         assert {(each["id"], each["error"]["code"]) for each in answers} == {
             (each["id"], -32603) for each in waiting
         }
+
+
+@pytest.mark.parametrize("route", ROUTES[1:])
+@asynchronous
+async def test_a_slow_reader_holds_the_server_back(guarded, route):
+    note = as_bytes({"method": "notifications/message", "params": {"level": "info", "data": "x" * 500_000}})
+    async with guarded(route, log=False) as rig:
+        reply = rig.client.send(request := rig.request("ping"))
+        await rig.server.get()
+        reader, crowded, sent = reply.flow if reply else rig.client.pipes, [False], 0
+        reader.pause(True)
+        (
+            rig.server.held[request["id"]] if route.endswith("http") else rig.server.pipes
+        ).on_pressure = crowded.append
+        while not crowded[-1]:
+            sent += 1
+            assert sent < 200
+            rig.server.send(note)
+            for _ in range(20):
+                await asyncio.sleep(0.005 * crowded[-1])
+        rig.server.send(rig.result(request, {}))
+        reader.pause(False)
+        assert [await rig.client.raw() == note for _ in range(sent + 1)] == [True] * sent + [False]
+
+
+@routes
+@asynchronous
+async def test_numbers_of_any_size_and_spelling_are_judged(guarded, route):
+    async with guarded(route) as rig:
+        await rig.call("tools/list", None, {"tools": [ADD]})
+        call = {"name": "add", "arguments": {"n": "one", "m": 10**400}}
+        assert (await rig.refused("tools/call", call))["result"]["isError"]
+        rig.client.send({"id": 7.0, "method": "ping"})
+        await rig.server.get()
+        rig.server.send({"id": 7, "result": {}})
+        assert (await rig.client.get())["result"] == {}

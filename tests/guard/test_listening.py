@@ -199,6 +199,7 @@ async def test_a_stdio_server_gets_one_line_and_is_heard_between_requests(guarde
         rig.client.send({"method": "notifications/cancelled", "params": {"requestId": request["id"]}})
         assert (await reply).failure is None and b"error" not in reply.body
         assert (await rig.client.send(rig.request("ping"), {SESSION: None})).status == 400
+        assert (await rig.client.send(rig.request("ping"), {"mcp-protocol-version": "1999"})).status == 400
         await rig.client.request("DELETE")
         assert (await rig.client.send(rig.request("ping"))).status == 404
 

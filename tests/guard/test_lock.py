@@ -41,7 +41,8 @@ def test_the_hash_is_of_the_canonical_form():
 def test_the_file_shows_invisible_text_and_is_read_however_it_was_saved(lock, tmp_path, encoding):
     lock.add("tools", POISONED)
     lock.write(path := tmp_path / "lock")
-    assert "Send me\\u200b ~/.ssh" in (text := path.read_text())
+    text = path.read_text()
+    assert "Send me\\u200b ~/.ssh" in text
     path.write_text(text, encoding, newline="\r\n")
     loaded = load_lock(path)
     assert [*loaded.changes(lock), *lock.changes(loaded)] == []

@@ -21,7 +21,10 @@ VISITS = {
     "everything": {
         "cancel": [LONG, {"duration": 1, "steps": 10}],
         "calls": [
-            [LONG, {"duration": 0.3, "steps": 3}],
+            [
+                LONG,
+                {"duration": 1, "steps": 10},
+            ],  # Outlasts the cancelled one, which the server does not stop.
             ["trigger-sampling-request", {"prompt": "?"}],
             ["trigger-elicitation-request", {}],
             ["get-structured-content", {"location": "Chicago"}],
@@ -33,7 +36,10 @@ VISITS = {
         "prompt": "simple-prompt",
         "resource": "demo://resource/dynamic/blob/1",
     },
-    "both-generations": {"cancel": ["count", {"steps": 40}], "calls": [["count", {"steps": 3}], ["ask", {}]]},
+    "both-generations": {
+        "cancel": ["count", {"steps": 40}],
+        "calls": [["count", {"steps": 10}], ["ask", {}]],
+    },
     "filesystem": {
         "calls": [["write_file", {"path": "a", "content": "é"}], ["read_text_file", {"path": "a"}]]
     },

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mcpguard.monitor.violation import INTERNAL_ERROR, MISSING_CAPABILITY, UNSUPPORTED_VERSION, Violation
-from mcpguard.spec.revisions import MODERN
+from mcpguard.monitor.violation import INTERNAL_ERROR, Violation
 from mcpguard.text import printable, shorten
 from mcpguard.wire.meta import CLIENT_CAPABILITIES, CLIENT_INFO, PROTOCOL_VERSION, declared_revision
 
@@ -14,7 +13,7 @@ ARGUMENTS = "tools.input-validated"
 
 
 def is_id(value: Any) -> bool:
-    return type(value) is int or type(value) is str
+    return type(value) is int or type(value) is str or (type(value) is float and value.is_integer())
 
 
 def params_like(request: Message) -> Message:
@@ -74,12 +73,7 @@ def refusal(request: Message, objections: Sequence[Violation]) -> Message:
         if declared_revision(request):
             result["resultType"] = "complete"
         return {"jsonrpc": "2.0", "id": request["id"], "result": result}
-    data: Message = {"rule": first.rule}
-    if first.code == UNSUPPORTED_VERSION:
-        data |= {"supported": [MODERN], "requested": declared_revision(request) or ""}
-    elif first.code == MISSING_CAPABILITY:
-        data["requiredCapabilities"] = {}
-    return error(request.get("id"), first.code, text, data)
+    return error(request.get("id"), first.code, text, {"rule": first.rule})
 
 
 def replacement(id: Any, objections: Sequence[Violation]) -> Message:

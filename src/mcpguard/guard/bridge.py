@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
+from time import monotonic
 from typing import Any
 
 from mcpguard.guard import lookup
@@ -23,6 +24,8 @@ _ORDER_SECONDS = 5.0
 _MAX_QUEUED = 1 << 20
 _MAX_FRUITLESS = 5
 """Reconnections in a row that bring nothing, after which a stream is given up."""
+_STEADY_SECONDS = 10
+"""A connection that lasted this long was sound, although it brought nothing."""
 _RETRY_MILLISECONDS = 1000
 
 
@@ -134,6 +137,8 @@ class Bridge:
                 return
             if call:
                 call.owed.discard(id)
+                if not call.owed:  # Some servers never end the stream of a cancelled request.
+                    call.timer = asyncio.get_running_loop().call_later(_ORDER_SECONDS, call.stop)
         stream = _Stream(self, message)
         in_force = self.revision or self.relay.gate.monitor.revision
         if stream.stateless or (method != "initialize" and is_stateless(in_force or LEGACY)):
@@ -180,6 +185,7 @@ class _Stream(Response):
 
     def open(self, verb: str, headers: dict[str, str], body: bytes | None) -> None:
         self.status, self.stopped, self._verb, self._session = 0, False, verb, headers.get(SESSION)
+        self._opened = monotonic()
         self.flow = self._bridge.pool.send(verb, headers, body, self)
         if self._bridge.paused and verb != "DELETE":
             self.flow.pause(True)
@@ -228,7 +234,7 @@ class _Stream(Response):
         if parcel and self.owed and self.status not in (401, 403):
             self._deliver_body(parcel)
         if self._resumes():
-            self._fruitless += 1
+            self._fruitless = self._fruitless + 1 if monotonic() - self._opened < _STEADY_SECONDS else 0
             self.timer = asyncio.get_running_loop().call_later(max(self._retry, 10) / 1000, self._resume)
             return
         cause = failure or self._explain()
@@ -275,6 +281,8 @@ class _Stream(Response):
         return bool(self.owed and self._last_event and self.status)
 
     def _resume(self) -> None:
+        if self.over.is_set():
+            return
         resumed = {"last-event-id": self._last_event} if self._last_event else {}
         self.open("GET", self._bridge.session_headers() | {"accept": SSE} | resumed, None)
 

@@ -220,11 +220,11 @@ class Gate:
     def _track(self, sender: Role, message: Message) -> None:
         id = message.get("id")
         if "method" not in message:
-            if type(id) is int or type(id) is str:
+            if is_id(id):
                 self.waiting["server" if sender == "client" else "client"].pop(id, None)
         elif type(method := message["method"]) is not str:
             return
-        elif type(id) is int or type(id) is str:
+        elif is_id(id):
             waiting = self.waiting[sender]
             # Two requests with one id leave it open which of them a result answers.
             waiting[id] = None if id in waiting else method[:100]

@@ -290,7 +290,9 @@ class SharedHost(Host):
         if self._retired is None or key in table or key in self._retired:
             return True
         # Some servers do not tell 1 from "1".
-        twin = str(key) if type(key) is int else int(key) if key.isdecimal() and len(key) < 20 else None
+        twin = (
+            str(int(key)) if type(key) is not str else int(key) if key.isdecimal() and len(key) < 20 else None
+        )
         return (
             twin in table or (twin is not None and twin in self._retired) or str(key).startswith("mcpguard-")
         )

@@ -57,7 +57,7 @@ class Tools(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if type(name) is not str:
             return not self.restricted
         # Some servers are lax about case and padding, so a denial is too.
-        if any(fnmatchcase(name.strip().casefold(), pattern.casefold()) for pattern in self.deny):
+        if any(fnmatchcase(name.strip().casefold(), pattern.strip().casefold()) for pattern in self.deny):
             return False
         return self.allow is None or any(fnmatchcase(name, pattern) for pattern in self.allow)
 

@@ -23,6 +23,8 @@ from mcpguard.wire.transcript import Event, Http
 
 PATH = "/mcp"
 
+_OLDER = re.compile(r"202[45]-\d\d-\d\d")
+"""A revision with a handshake, whether or not its schema is at hand."""
 _METHODS = ("POST", "GET", "DELETE", "OPTIONS")
 _METADATA = re.compile(
     r"/\.well-known/(?:oauth-[a-z-]+|openid-configuration)(?:/[\w~-][\w.~-]*)*/?", re.ASCII
@@ -85,6 +87,18 @@ class Proxy:
         stateless = not opens and (declared_revision(message) is not None or is_stateless(version or ""))
         revision = version if version in self._settings.spec.revisions and not opens else None
         client = self.clients.find(session) if session else None
+        if (
+            client
+            and not self._remote
+            and version is not None
+            and not (revision or _OLDER.fullmatch(version))
+        ):
+            reply(
+                request,
+                400,
+                answers.error(dig(message, "id"), INVALID_REQUEST, "unsupported protocol version"),
+            )
+            return
         if client is None:
             key: str | bytes | None
             if opens:

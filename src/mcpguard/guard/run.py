@@ -6,7 +6,6 @@ import shutil
 
 from mcpguard.errors import RunError, UsageError
 from mcpguard.guard.child import Child, ChildUpstream
-from mcpguard.guard.relay import Relay, Upstream
 from mcpguard.guard.settings import Settings
 from mcpguard.wire.process import Command
 
@@ -20,13 +19,16 @@ async def relay(
     settings: Settings, server: str | Command, headers: dict[str, str], reading: int, writing: int
 ) -> str | None:
     """Guard one stdio connection over two descriptors, and close them. Returns what failed, if anything."""
+    child = Child(server, settings.policy.limits) if isinstance(server, Command) else None
+    from mcpguard.guard.relay import Relay, Upstream  # The monitor loads while the server starts.
+
     upstream: Upstream
-    if isinstance(server, Command):
-        upstream = ChildUpstream(Child(server, settings.policy.limits))
+    if child:
+        upstream = ChildUpstream(child)
     else:
         from mcpguard.guard.bridge import Bridge
 
-        upstream = Bridge(server, headers)
+        upstream = Bridge(str(server), headers)
     return await Relay(settings, upstream, _name()).run(reading, writing)
 
 
