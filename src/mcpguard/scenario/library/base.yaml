@@ -164,6 +164,7 @@
 
 - <<: *remembers
   name: version
+  counts-as: versioning.unsupported-version-error
   title: The server refuses an unsupported version, but serves it after a request with a supported one
   vary: {meta: {fault: {io.modelcontextprotocol/protocolVersion: "2099-01-01"}, control: {}}}
 
