@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
+from symtable import symtable
 from typing import Any, NamedTuple
 
 from mcpguard.adapters.python.installation import RUNTIME
@@ -21,16 +22,15 @@ class Definition(NamedTuple):
     is_data: bool
 
 
-def free_names(node: ast.AST) -> frozenset[str]:
-    """The names that are read and nowhere bound."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    for part in ast.walk(node):
-        if isinstance(part, ast.Name):
-            (read if isinstance(part.ctx, ast.Load) else bound).add(part.id)
-        elif isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            bound.add(part.name)
-    return frozenset(read - bound)
+def global_names(source: str) -> frozenset[str]:
+    """The global names that the code reads."""
+    names: set[str] = set()
+    scopes = [symtable(source, "<poc>", "exec")]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        names |= {one.get_name() for one in scope.get_symbols() if one.is_global() and one.is_referenced()}
+    return frozenset(names)
 
 
 class _Plain(ast.NodeTransformer):
@@ -80,10 +80,9 @@ def _read(module: str, words: frozenset[str]) -> tuple[dict[str, Definition], di
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()):
                 definitions[name] = Definition(ast.get_source_segment(source, node) or "", frozenset(), True)
             case ast.Assign(targets=[ast.Name(id=name)]):
-                definitions[name] = Definition(text_of(node), free_names(node), True)
+                definitions[name] = Definition(text := text_of(node), global_names(text), True)
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
-                parameters = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
-                definitions[name] = Definition(text_of(node), free_names(node) - parameters, False)
+                definitions[name] = Definition(text := text_of(node), global_names(text), False)
     return definitions, origins
 
 

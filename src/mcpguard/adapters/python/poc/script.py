@@ -4,7 +4,7 @@ import ast
 import json
 
 from mcpguard.adapters.poc import Needs, both_runs, choose, comment_lines, varies
-from mcpguard.adapters.python.poc.helpers import free_names, gather
+from mcpguard.adapters.python.poc.helpers import gather, global_names
 from mcpguard.adapters.python.poc.layout import text_of
 from mcpguard.adapters.python.poc.merging import merge_statements
 from mcpguard.adapters.python.poc.steps import Steps, peer_module
@@ -28,11 +28,6 @@ def write_poc(reproduction: Reproduction, target: Target, generation: int) -> Po
     setups = [_setup(reproduction, generation, needs, fault=fault) for fault in (True, False)]
     app = _merged(*map(application, setups))
     steps = _merged(*(Steps(reproduction, one, fault=one is setups[0]).statements() for one in setups))
-    names = free_names(ast.Module([*app, *steps], [])) | {"holds", "sys"}
-    words = names | needs.entries
-    if reproduction.role == "client" or "request" in needs.words or both_runs(reproduction.answers)[0]:
-        words |= {"answering"}
-    imports, helpers = gather(names, peer_module(reproduction), words, origins(generation))
     transport = "stdio" if reproduction.transport == "stdio" else "Streamable HTTP"
     scenario = [
         "async def scenario(fault):",
@@ -42,6 +37,11 @@ def write_poc(reproduction: Reproduction, target: Target, generation: int) -> Po
         f"    # The peer: a raw {other(reproduction.role)} on {transport}, in {reproduction.revision}.",
         _body(steps),
     ]
+    names = global_names("\n".join(scenario)) | {"holds", "sys"}
+    words = names | needs.entries
+    if reproduction.role == "client" or "request" in needs.words or both_runs(reproduction.answers)[0]:
+        words |= {"answering"}
+    imports, helpers = gather(names, peer_module(reproduction), words, origins(generation))
     sections = [
         "\n".join([*_header(reproduction, target), *imports]),
         "\n".join(scenario),

@@ -21,7 +21,7 @@ def exchange(name: str, method: str, body: str | None = None, headers: Any = Non
     """Make a request with the standard headers and these changes. None removes one."""
     url = urlsplit(learned[-1])
     connection = HTTPConnection(url.netloc)
-    headers = {k: str(v).encode() for k, v in {**standard, **(headers or {})}.items() if v is not None}
+    headers = {k: str(v) for k, v in {**standard, **(headers or {})}.items() if v is not None}
     connection.request(method, url.path, body and body.encode(errors="surrogateescape"), headers)
     if uses("end"):
         sockets[name] = connection.sock

@@ -28,7 +28,10 @@ _FIELD = {
 }
 _OBJECT = {"type", "properties", "required"}
 _HEADER = "x-mcp-header"
-_TAKEN = {"ctx", "types", "server", "attempt", "handling", "given", "gate", "float", "model_config"}
+_TAKEN = {
+    *("ctx", "types", "server", "fault", "float", "model_config", "timedelta"),
+    *("attempt", "cancel", "elicited", "gates", "given", "handling", "on_progress"),
+}
 """Names that a parameter would hide."""
 
 
