@@ -79,13 +79,18 @@ def write(
     revision: str = LEGACY,
     *,
     bare: bool = False,
+    array: bool = False,
     faulty: bool = False,
     padding: int = 0,
 ) -> None:
     with path.open("w") as file:
-        for sender, message in itertools.islice(exchange(revision, faulty, padding), count):
+        for index, (sender, message) in enumerate(
+            itertools.islice(exchange(revision, faulty, padding), count)
+        ):
             message = {"jsonrpc": "2.0", **message}
-            file.write(json.dumps(message if bare else {"from": sender, "message": message}) + "\n")
+            entry = json.dumps(message if bare else {"from": sender, "message": message})
+            file.write(f"{',' if index else '['}{entry}" if array else f"{entry}\n")
+        file.write("]" * array)
 
 
 def measure(*arguments: str) -> tuple[int, float, float]:
@@ -114,6 +119,7 @@ def main() -> None:
         (MODERN, usual, {"revision": MODERN}),
         (MODERN, 10 * usual, {"revision": MODERN}),
         (f"{LEGACY}, bare messages", 10 * usual, {"bare": True}),
+        (f"{LEGACY}, one array", 10 * usual, {"array": True}),
         (f"{LEGACY}, every 7th at fault", 10 * usual, {"faulty": True}),
     ]
     if options.gigabyte:
@@ -132,11 +138,11 @@ def main() -> None:
                 or json.loads(report.read_bytes())["files"][0]["messages"] != count
             ):
                 sys.exit(f"lint gave a wrong answer for {name} (exit status {status})")
-            _, parsing, _ = measure("-c", PARSE_ONLY, str(log))
+            parsing = "-" if "array" in shape else f"{measure('-c', PARSE_ONLY, str(log))[1]:.1f}"
             print(
                 f"| {name} | {count:,} | {log.stat().st_size / 1e6:,.0f} | {seconds:.1f} "
                 f"| {count / seconds:,.0f} | {peak:.0f} "
-                f"| {report.stat().st_size / 1e3:.0f} | {parsing:.1f} |",
+                f"| {report.stat().st_size / 1e3:.0f} | {parsing} |",
                 flush=True,
             )
 

@@ -140,6 +140,11 @@ def test_without_a_handshake_the_schema_needs_a_revision(linted):
         linted(ITEMS, "1999-01-01")
 
 
+def test_a_revision_that_the_specification_lacks_is_not_passed_in_silence(linted):
+    report = linted(lines(ITEMS).replace(LEGACY, "25/11/2025"))
+    assert [check.reason[:8] for check in report.checks if check.rule == "schema.valid"] == ["4 of the"]
+
+
 @pytest.mark.parametrize("revision", FULL)
 @pytest.mark.parametrize("side", ["client", "server"])
 def test_one_sides_messages_alone_show_no_false_fault(side, revision, linted):

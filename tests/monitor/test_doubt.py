@@ -204,9 +204,26 @@ def test_serving_an_invalid_request_is_no_violation(revision, spec):
     assert [each.role for each in found] == ["client"]
 
 
+def test_repeating_an_invalid_id_or_token_is_no_violation(spec):
+    talk = Talk().open().call(id=1.5).fail(-32600).call({"progressToken": 1.5})
+    talk.tell("notifications/progress", {"progressToken": 1.5, "progress": 1})
+    assert [each.role for each in talk.violations(spec)] == ["client", "client"]
+
+
+def test_a_server_of_both_eras_may_serve_a_request_without_a_version_as_legacy(spec):
+    talk = Talk(MODERN).open().call({VERSION_KEY: ...}).answer({**DONE, "resultType": ..., "_meta": ...})
+    assert [each.role for each in talk.violations(spec, revision=MODERN)] == ["client"]
+
+
+def test_after_a_handshake_a_server_of_both_eras_may_refuse_stateless_requests(spec):
+    talk = Talk().open()
+    talk.revision = MODERN
+    assert talk.ask("server/discover").fail(-32601).rules(spec, revision=MODERN, from_start=True) == []
+
+
 def test_what_follows_the_other_sides_fault_is_marked_as_provoked(spec):
     talk = Talk().open().ask("tools/list").answer({"tools": None})
-    talk.call({"progressToken": 1.5}).tell("notifications/progress", {"progressToken": 1.5, "progress": 1})
+    talk.call(arguments=7).answer({})
     found = [(each.role, each.provoked) for each in talk.violations(spec)]
     assert found == [("server", False), ("client", True), ("server", True)]
 

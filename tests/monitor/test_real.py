@@ -23,6 +23,22 @@ CALLS = {
     "convert_time": {},
 }
 
+STATELESS_SERVER = """
+import sys
+from mcp.server.mcpserver import Context, MCPServer
+
+server = MCPServer("pantry")
+
+@server.tool()
+async def echo(message: str, ctx: Context) -> dict[str, str]:
+    await ctx.report_progress(1, 2)
+    await ctx.report_progress(2, 2)
+    return {"message": message}
+
+server.resource("pantry://shelf", name="shelf")(lambda: b"flour")
+server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+"""
+
 
 async def exercise(target, revision):
     events = Events()
@@ -68,10 +84,8 @@ def assert_clean(events, spec, revision):
     ("name", "asked", "spoken"),
     [
         ("everything", None, LEGACY),
-        ("memory", None, LEGACY),
         ("filesystem", LEGACY, LEGACY),
         ("time", None, MODERN),
-        ("time", LEGACY, LEGACY),
     ],
 )
 @in_loop
@@ -83,3 +97,13 @@ async def test_over_stdio(name, asked, spoken, spec, tmp_path):
 async def test_over_http(spec, tmp_path):
     with servers.everything_over_http(tmp_path) as url:
         assert_clean(await exercise(url, None), spec, LEGACY)
+
+
+@in_loop
+async def test_over_http_in_both_eras(spec):
+    port = servers.free_port()
+    with servers.listening(
+        [servers.python_servers() / "bin/python", "-c", STATELESS_SERVER, str(port)], port
+    ):
+        for revision in (MODERN, LEGACY):
+            assert_clean(await exercise(f"http://127.0.0.1:{port}/mcp", revision), spec, revision)

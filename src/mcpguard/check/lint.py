@@ -14,6 +14,7 @@ from msgspec import UNSET
 from mcpguard.check.lint_reader import Entry, Unreadable, read_log
 from mcpguard.errors import UsageError
 from mcpguard.model import Check, Progress, Report, Target, no_progress
+from mcpguard.monitor import catalog
 from mcpguard.monitor.findings import Tally
 from mcpguard.monitor.monitor import Monitor
 from mcpguard.monitor.violation import Violation
@@ -60,8 +61,11 @@ def lint(
         with _opened(path) as stream:
             log.read(stream, progress)
     checks = tally.checks(untested="nothing in the log puts the rule to the test")
-    if unknown := sum(log.without_revision for log in logs):
-        reason = f"the revision is unknown in {unknown:,} of the log's connections; give --revision"
+    if unknown := sum(log.unvalidated for log in logs):
+        reason = (
+            f"{unknown:,} of the messages were held to no schema, since their revision is unknown; "
+            "--revision supplies one where a file names none"
+        )
         checks.append(
             Check(id="any/schema.valid/monitor", rule="schema.valid", outcome="skipped", reason=reason)
         )
@@ -121,7 +125,7 @@ class _Log:
 
     def __init__(self, name: str, spec: Spec, revision: str | None, tally: Tally) -> None:
         self.name = name
-        self.without_revision = 0
+        self.unvalidated = 0
         self._spec, self._revision, self._tally = spec, revision, tally
         self._connections: OrderedDict[str | None, _Connection] = OrderedDict()
         self._opened = self._messages = self._inferred = self._damage = 0
@@ -229,6 +233,5 @@ class _Log:
     def _close(self, connection: _Connection) -> None:
         tested = connection.monitor.tested
         self._tally.cover(tested)
-        revisions = {revision for rule, _, revision in tested if revision and rule.startswith("schema.")}
-        self._revisions |= revisions
-        self.without_revision += not revisions
+        self._revisions |= {revision for rule, _, revision in tested if revision and rule in catalog.SCHEMA}
+        self.unvalidated += connection.monitor.unvalidated

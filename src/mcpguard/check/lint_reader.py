@@ -203,7 +203,7 @@ def _described(line: int, text: str, record: dict[str, Any]) -> Entry:
     if version != LOG_VERSION:
         shown = version if type(version) is int else "unknown"
         raise UsageError(f"log_version is {shown}, and this MCPGuard reads version {LOG_VERSION}")
-    sender = str(record.get("from", "client")).lower()
+    sender = str(record.get("from", "client")).strip().lower()
     if sender != "client" and sender != "server":
         raise ValueError('"from" is neither "client" nor "server"')
     directed = "from" in record

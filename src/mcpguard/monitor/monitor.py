@@ -15,7 +15,7 @@ from mcpguard.monitor.pages.mrtr import embedded
 from mcpguard.monitor.reading import blank, read_message
 from mcpguard.monitor.registry import METHODS, Bound, Plan, Subject, plan
 from mcpguard.monitor.sessions import Sessions
-from mcpguard.monitor.state import Exchange, Key, Session
+from mcpguard.monitor.state import Exchange, Key, Session, key_of
 from mcpguard.monitor.step import MESSAGES, Step
 from mcpguard.monitor.violation import INVALID_PARAMS, INVALID_REQUEST, Violation
 from mcpguard.spec.revisions import is_stateless
@@ -82,6 +82,8 @@ class Monitor:
         self._masked = masked
         self._at_fault: set[Role] = set()
         self._count = 0
+        self.unvalidated = 0
+        """The messages that were held to no schema, since their revision is unknown."""
         self._plans: dict[tuple[str, str | None, Role, str | None], Plan] = {}
         self._forms: dict[tuple[str, str | None, Role, str], tuple[Schema, Node]] = {}
         self._tested: set[Bound] = set()
@@ -238,6 +240,7 @@ class Monitor:
 
     def _validate(self, step: Step, found: list[Violation]) -> None:
         if step.revision is None:
+            self.unvalidated += 1
             return
         key = (step.kind, step.method, step.sender, step.revision)
         if (known := self._forms.get(key)) is not None and _is_plain(step):
@@ -255,7 +258,7 @@ class Monitor:
             problems = [_UNPLACED]
         if problems:
             step.valid = False
-            found += [_breach(step, problem) for problem in problems[:MAX_PROBLEMS]]
+            found += [_breach(step, each) for each in problems[:MAX_PROBLEMS] if not _is_echo(step, each)]
 
     def _run(self, checks: Sequence[Bound], step: Step, found: list[Violation]) -> None:
         for bound in checks:
@@ -333,6 +336,16 @@ def _add(found: list[Violation], step: Step, bound: Bound, detail: str | dict[st
                 excused=declared.excused,
             )
         )
+
+
+def _is_echo(step: Step, problem: Problem) -> bool:
+    """Whether the invalid value is an id or a token of the other side's, which has to be repeated."""
+    if problem.pointer == "/id":
+        return step.kind != "request" and step.request is not None
+    return (
+        problem.pointer == "/params/progressToken"
+        and key_of(step.body.get("progressToken")) in step.peer.tokens
+    )
 
 
 def _breach(step: Step, problem: Problem) -> Violation:

@@ -96,7 +96,10 @@ def _read_response(step: Step, message: dict[str, Any], known: Container[str]) -
     step.request = request = _answered(step)
     if request is not None:
         step.method, step.revision = request.method, request.revision
-    if not step.session.modern_server and is_stateless(step.revision or "") and _may_be_legacy(step):
+    unproven = not step.session.modern_server or (
+        request is not None and request.version is None and not failed
+    )
+    if unproven and is_stateless(step.revision or "") and step.sender == "server" and _may_be_legacy(step):
         step.revision = None
     elif (
         step.method == "initialize" and not failed and type(chosen := step.body.get("protocolVersion")) is str
@@ -116,7 +119,7 @@ def _answered(step: Step) -> Request | None:
 
 
 def _may_be_legacy(step: Step) -> bool:
-    """Whether the answer to a stateless request may come from a server that knows only the handshake."""
+    """Whether the answer to a stateless request may have been given by the rules of the handshake era."""
     if step.kind == "result":
         return "resultType" not in step.body and step.method != "server/discover"
     return step.body.get("code") not in (HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION)

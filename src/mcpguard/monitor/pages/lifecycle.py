@@ -142,6 +142,7 @@ def answered(step: Step) -> None:
     if step.sender != "server" or step.request is None:
         return
     session.revision = step.revision
+    session.modern_server = False  # It may now keep to the handshake's era for as long as it runs.
     session.version = version[:100] if type(version) is str else None
     step.own.capabilities = paths(step.body.get("capabilities"))
     step.peer.capabilities = step.request.capabilities

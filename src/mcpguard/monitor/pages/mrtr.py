@@ -169,7 +169,7 @@ def interrupted(step: Step) -> None:
         return
     rounds = facts.get(request.digest, [])
     facts.put(request.digest, None)  # Stays so if this round cannot be read, or one in use is forgotten.
-    if rounds is None or (len(rounds) >= MAX_ROUNDS and not rounds[0].retried):
+    if rounds is None or not step.valid or (len(rounds) >= MAX_ROUNDS and not rounds[0].retried):
         return
     asked = {key_of(key): (method, tool_choice(params)) for key, method, params in _inputs(step)}
     new = _Round(request.id, key_of(step.body.get("requestState")), asked)
