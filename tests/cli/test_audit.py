@@ -142,3 +142,13 @@ def _is_relay(process):
         return "relay" in process.cmdline()
     except psutil.Error:
         return False
+
+
+def test_the_monitor_does_not_blame_the_sdk_for_what_the_application_wrote(own):
+    careless = "{notify: notifications/progress, params: {progressToken: never-given, progress: all}}, "
+    (own / "s.yaml").write_text(OWN.replace("{progress: 5}, ", careless))
+    report = mcpguard.audit(TYPESCRIPT, track="behavioral", scenarios=own, rules=["*/own/*", "*/monitor/*"])
+    [finding] = report.findings
+    assert finding.kind == "permits" and '"progress": "all"}, "jsonrpc"' in json.dumps(
+        finding.evidence.transcript
+    )

@@ -69,7 +69,8 @@ def _refusing(script):
     def sends(operation):
         return operation.keys() & {"request", "notify", "progress"}
 
-    script.actions = [one for one in script.actions if not (one.verb == "do" and sends(one.value))]
+    refused = {one.step for one in script.actions if one.verb == "do" and sends(one.value)}
+    script.actions = [one for one in script.actions if one.step not in refused]
     for handler in script.app["on"].values():
         handler[:] = [one for one in handler if not sends(one)]
 

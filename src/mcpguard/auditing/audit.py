@@ -142,7 +142,7 @@ async def _probe(
     planning = asyncio.get_running_loop().run_in_executor(None, plans)
     try:
         async with puppet_runner(subject.puppet(), spec) as runner:
-            adjudicator, observations = Adjudicator(runner, progress), Observations(locator)
+            adjudicator, observations = Adjudicator(runner, progress), Observations(locator, spec)
             if "behavioral" in options.tracks and options.library:
                 adjudicator.observers.append(observations.note)
             for stage, plan in (await planning).items():

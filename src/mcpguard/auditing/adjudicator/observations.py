@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from mcpguard.auditing.adjudicator.authorship import is_the_applications
 from mcpguard.auditing.adjudicator.interface import Candidate, Cause, Locate, Plan
 from mcpguard.model import Check, Constraint, Location, Outcome, Role, Transport
 from mcpguard.monitor.violation import Violation
@@ -16,6 +17,7 @@ from mcpguard.scenario.patterns import ANY, Entry, same
 from mcpguard.scenario.result import Result, Run
 from mcpguard.scenario.runner import Runner
 from mcpguard.spec import ledger
+from mcpguard.spec.source import Spec
 
 _SIGHTINGS = 3
 """How many of the probes that showed a violation are tried, until one shows it again."""
@@ -38,13 +40,17 @@ class _Key(NamedTuple):
             **self._asdict(),
         )
 
-    def found_in(self, run: Run | None) -> tuple[Violation, Entry] | None:
-        """The first such violation that our peer did not provoke and a PoC could see, with its log entry."""
-        for found in run.violations if run else ():
-            if run and (found.rule, found.constraint) == (self.rule, self.constraint) and not found.provoked:
-                pairs = zip(run.sources, run.entries, strict=True)
-                if entry := next((entry for source, entry in pairs if source is found.event), None):
-                    return found, entry
+    def found_in(self, run: Run | None, spec: Spec) -> tuple[Violation, Entry] | None:
+        """The first such violation that is the SDK's alone and that a PoC could see, with its log entry."""
+        if run is None:
+            return None
+        for found in run.violations:
+            if (found.rule, found.constraint) != (self.rule, self.constraint) or found.provoked:
+                continue
+            pairs = zip(run.sources, run.entries, strict=True)
+            entry = next((entry for source, entry in pairs if source is found.event), None)
+            if entry and not is_the_applications(found, run, spec):
+                return found, entry
         return None
 
 
@@ -55,7 +61,8 @@ class _Sighting(NamedTuple):
 
 
 class Observations:
-    def __init__(self, locate: Locate) -> None:
+    def __init__(self, locate: Locate, spec: Spec) -> None:
+        self._spec = spec
         self._locate = locate
         self._tested: set[_Key] = set()
         self._sightings: dict[_Key, list[_Sighting]] = {}
@@ -77,7 +84,7 @@ class Observations:
                 if (
                     found.severity != "info"
                     and found.revision in (None, trial.revision)
-                    and key.found_in(run)
+                    and key.found_in(run, self._spec)
                 ):
                     variant = run.script.variant
                     rank = (variant, len(scenario.steps), candidate.check.id)
@@ -93,7 +100,7 @@ class Observations:
         plan = Plan([], [key.check("conforms") for key in self._tested - self._sightings.keys()])
         for key, task in zip(keys, isolated, strict=True):
             if trial := task.result():
-                plan.candidates.append(_Observed(key, trial, self._locate))
+                plan.candidates.append(_Observed(key, trial, self._locate, self._spec))
             else:
                 plan.skipped.append(
                     key.check("inconclusive", "the monitor saw a violation that did not recur")
@@ -104,7 +111,7 @@ class Observations:
         """The probe that showed the violation, with the offending entry as its ``gap-if``."""
         for _, trial, variant in self._sightings[key]:
             results = [await runner.run(trial, patience=3, fresh=True) for _ in range(2)]
-            first, second = (key.found_in(getattr(result, variant)) for result in results)
+            first, second = (key.found_in(getattr(result, variant), self._spec) for result in results)
             if first and second:
                 kind = next(iter(first[1]))
                 return _isolated(trial, variant, {kind: _common(first[1][kind], second[1].get(kind))})
@@ -132,7 +139,8 @@ def _common(first: Any, second: Any) -> Any:
 class _Observed(Candidate):
     monitored = False
 
-    def __init__(self, key: _Key, trial: Trial, locate: Locate) -> None:
+    def __init__(self, key: _Key, trial: Trial, locate: Locate, spec: Spec) -> None:
+        self._spec = spec
         self.check = key.check("inconclusive")
         self.trial = trial
         self._key = key
@@ -144,7 +152,7 @@ class _Observed(Candidate):
         return result.outcome, result.reason
 
     def _seen(self, result: Result) -> Violation | None:
-        found = self._key.found_in(result.fault)
+        found = self._key.found_in(result.fault, self._spec)
         return found[0] if found else None
 
     def cause(self, result: Result) -> Cause:

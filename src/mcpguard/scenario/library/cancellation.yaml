@@ -214,7 +214,7 @@
     - *stop
     - *ended
     - *go
-    - await: {finished: {}}
+    - settle: true
     - &next {send: {method: tools/list}, as: next}
   control-if: &alive {received: {id: next, result: $any}}
   gap-if: {not: *alive}

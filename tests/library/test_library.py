@@ -1,0 +1,26 @@
+"""The library against the ledger. How its scenarios end is in tests/test_subjects.py."""
+
+from mcpguard.scenario import loader
+from mcpguard.scenario.validation import revisions_of
+from mcpguard.spec import ledger
+from tests.library.stand_ins import rewrites
+
+
+def test_each_file_is_valid_and_holds_its_own_topic():
+    for file in loader.LIBRARY.glob("*.yaml"):
+        assert {one.rule.partition(".")[0] for one in loader.load_file(file)} == {file.stem}
+
+
+def test_the_ledger_says_which_rules_have_a_scenario():
+    promised = {rule.id for rule in ledger.rules() if "scenario" in rule.tested}
+    assert {scenario.rule for scenario in loader.library()} == promised
+
+
+def test_a_must_is_tested_in_each_revision_that_states_it():
+    covered = {(one.rule, revision) for one in loader.library() for revision in revisions_of(one)}
+    rules = [rule for rule in ledger.rules() if rule.mandatory and rule.tested == ("scenario",)]
+    assert {(rule.id, revision) for rule in rules for revision in rule.places} - covered == set()
+
+
+def test_every_rewrite_belongs_to_a_scenario():
+    assert rewrites().keys() - {scenario.id for scenario in loader.library()} == set()
