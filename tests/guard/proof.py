@@ -97,6 +97,7 @@ async def prove(subject, spec, globs=("*",), revision=LEGACY):
         adjudicator = Adjudicator(runner)
         adjudicator.observers.append(lambda candidate, result: results.update({candidate.check.id: result}))
         await adjudicator.decide(Plan([guarded[id] for id in decided]))
+        results |= {candidate.check.id: result for candidate, result in adjudicator.inconclusive}
     return [
         Probe(
             bare[id].check,

@@ -238,3 +238,17 @@ async def test_a_client_that_hangs_up_is_not_waited_for(guarded):
         await until(lambda: not rig.server.held[1].open)
         await asyncio.sleep(0)
         await rig.quiet()
+
+
+@asynchronous
+async def test_nothing_escapes_as_a_replay_or_on_the_stream_between_requests(guarded):
+    async with guarded("http-http") as rig:
+        request = await rig.ask("tools/list")
+        rig.server.respond(request["id"], 200, b"id: 1\ndata:\n\n", {"content-type": SSE})
+        events = (json.dumps({"method": "notifications/message"}).encode(), as_bytes(rig.result(request, {})))
+        body = b"".join(b"id: 1\ndata: %b\n\n" % each for each in events)
+        rig.server.on_get = lambda get: get.respond(200, {"content-type": SSE}, body)
+        await rig.client.request(
+            "GET", None, {"accept": SSE, SESSION: rig.client.session, "last-event-id": "1"}
+        )
+        assert (await rig.client.get())["error"]["data"]["rule"] == "schema.required"

@@ -141,7 +141,8 @@ class Exchange(Response):
 
     def _forward(self) -> None:
         request, gate = self._request, self._gate
-        http = Http(exchange=self._number, method=request.method, path=request.target, headers=self._seen)
+        path = request.target.partition("?")[0]
+        http = Http(exchange=self._number, method=request.method, path=path, headers=self._seen)
         ruling = gate.judge("client", self._parcel, http)
         if ruling.data is None:
             self._refuse(ruling)

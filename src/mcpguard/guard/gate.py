@@ -83,6 +83,12 @@ class Gate:
             for step, _ in verdict.steps:
                 if step.revision is None and step.sound and step.message is not None:
                     found += self._in_any_revision(sender, step.message, step.method)
+            if (
+                http is not None
+                and message is not UNSET
+                and all(step.message is None for step, _ in verdict.steps)
+            ):
+                found += self._set_aside(sender, message)
             if type(message) is dict:
                 shown = self._screen(sender, message, found)
             elif type(message) is list:
@@ -149,6 +155,14 @@ class Gate:
             Violation(each.rule, sender, None, "medium", each.detail, each.constraint, code=INVALID_PARAMS)
             for each in min(faults, key=len, default=[])
         ]
+
+    def _set_aside(self, sender: Role, message: Any) -> list[Violation]:
+        """The monitor skips what may be an error page or a replayed event. A client would still read it."""
+        if dig(message, "jsonrpc") != "2.0":
+            return [rules.broken("jsonrpc.envelope", sender, "the body is no JSON-RPC message")]
+        id = message.get("id")
+        answered = self.waiting[other(sender)].get(id) if is_id(id) else None
+        return self._in_any_revision(sender, message, message.get("method", answered))
 
     def _screen(self, sender: Role, message: Message, found: list[Violation]) -> Message:
         """Hold a message to the limits, the policy and the lock. Returns what may be shown of it."""
