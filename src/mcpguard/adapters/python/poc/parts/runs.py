@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import traceback
+import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -24,6 +25,7 @@ def holds(scenario: Scenario, fault: bool) -> bool:
 
     async def play() -> None:
         logging.disable()
+        warnings.simplefilter("ignore")
         try:
             os._exit(10 if await scenario(fault) else 1 if any("stopped" in entry for entry in log) else 0)
         except BaseException:
