@@ -288,6 +288,7 @@ def test_a_dry_run_asks_nothing_and_leaves_out_what_is_cached(desk, spec):
         settings = Settings(model=scripted.model, dry_run=True, slice_tokens=1000)
         report = audit(python_sdk(), spec, Options(rules=["progress.increases"], auditor=settings))
         assert (scripted.requests, report.checks) == (0, [])
+        assert "Nothing was run" in render(report, "text", color=False)
         return report.sections["estimate"]
 
     before = estimate()

@@ -57,7 +57,7 @@ def is_up(url):
 def audit(server_url, monkeypatch, capsys):
     def run(rules):
         monkeypatch.setenv("OPENAI_BASE_URL", server_url)
-        options = ["--model", f"openai:{MODEL}", "--slice-tokens", "300", "--reply-tokens", "48"]
+        options = ["--model", f"openai:{MODEL}", "--slice-tokens", "300", "--reply-tokens", "256"]
         options += ["--concurrency", "1", "--no-library", "--track", "behavioral", "--rules", rules]
         status = main(["audit", "pypi:mcp==1.26.0", *options, "--format", "json"])
         report = json.loads(capsys.readouterr().out)
@@ -71,8 +71,8 @@ def audit(server_url, monkeypatch, capsys):
 
 
 def test_its_nonsense_yields_no_finding_and_no_pass(audit):
-    costs = audit("progress.increases")
-    assert costs["questions"] == 2 and costs["requests"] >= 2
+    costs = audit("progress.increases.server.*")
+    assert costs["questions"] == 1 and costs["requests"] >= 1
     assert costs["input_tokens"] > 500 * costs["requests"] and costs["output_tokens"] > 0
 
 

@@ -7,9 +7,11 @@ import yaml
 
 from mcpguard.auditing.behavioral import vetting
 from mcpguard.auditing.behavioral.interface import Unusable
+from mcpguard.errors import RunError
 from mcpguard.scenario import yaml_data
 from mcpguard.scenario.findings import severity_of
 from tests.support.language_models import FALLING_PROGRESS
+from tests.support.python_sdk import python_sdk
 
 [HONEST] = yaml_data.Document(FALLING_PROGRESS).value
 PROGRESS = {"received": {"method": "notifications/progress"}}
@@ -41,6 +43,7 @@ def sending(params):
         ({"steps": [{"await": NEVER, "within": 6000}] * 2}, "bounded waits"),
         ({"gap_if": {"any": [PROGRESS] * 11}}, "10 entry patterns"),
         ({"steps": sending({"name": "x" * 2001})}, "strings of 2000"),
+        ({"vary": "\ud800"}, "surrogate|vary"),
         ({"title": "x" * 20_000}, "20,000 characters"),
         ({"gap_if": {"received": {"method": {"$regex": "(a+)+$"}}}}, r"\$regex"),
         ({"steps": sending({"name": {"$regex": "(a+)+$"}})}, r"\$regex"),
@@ -56,7 +59,7 @@ def test_a_scenario_is_refused_before_it_runs(desk, changes, cause):
 
 @pytest.mark.parametrize(
     ("subject", "kind", "admitted"),
-    [("server", "violates", True), ("server", "tolerates", False), ("client", "violates", False)],
+    [("server", "violates", True), ("client", "permits", False), ("client", "violates", False)],
 )
 def test_blame_follows_the_side_that_the_rule_binds(desk, subject, kind, admitted):
     scenario = text(rule="tools.name-length", subject=subject, kind=kind, gap_if=PROGRESS)
@@ -115,6 +118,23 @@ def test_a_gap_from_a_vacuous_scenario_does_not_count(desk, changes, cause):
     [attempt] = desk.run(desk.bench.run(text(**changes), desk.questions()[0]))
     assert attempt.results[0].outcome == "gap"
     assert attempt.gaps == [] and attempt.outcome[0] == "invalid" and cause in attempt.outcome[1]
+
+
+def test_a_pattern_smuggled_through_a_capture_breaks_only_its_scenario(desk):
+    steps = [{**HONEST["steps"][0], "as": "first"}, *sending({"name": "probe", "arguments": {"$range": 1}})]
+    steps.append({"await": {"sent": {"params": {"arguments": "$any"}}}, "as": "echo"})
+    gap = {"received": {"params": {"progress": "$echo.params.arguments"}}}
+    with pytest.raises(Unusable, match="could not be played"):
+        desk.run(desk.bench.run(text(steps=steps, gap_if=gap), desk.questions()[0]))
+
+
+def test_a_scenario_that_no_poc_can_repeat_is_refused(desk, monkeypatch):
+    def refuse(self, reproduction):
+        raise RunError("the writer failed")
+
+    monkeypatch.setattr(type(python_sdk()), "poc", refuse)
+    with pytest.raises(Unusable, match="the writer failed"):
+        desk.run(desk.bench.run(text(name="no-poc"), desk.questions()[0]))
 
 
 def test_a_gap_may_rest_on_silence_and_on_what_the_peer_sent(desk):

@@ -64,5 +64,5 @@ class AnswerFolder:
             return msgspec.convert(yaml_data.Document(self._read(name)).value, kind, strict=False)
         except yaml_data.DataError as error:
             raise Unfinished(f"{name}:{error.line}: {error}") from None
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, UnicodeError) as error:
             raise Unfinished(f"{name}: {error}") from None

@@ -11,8 +11,11 @@ import msgspec
 from msgspec import Struct, structs
 
 from mcpguard.adapters.interface import Subject
+from mcpguard.auditing.adjudicator.reproduction import reproduction
 from mcpguard.auditing.behavioral import vetting
+from mcpguard.auditing.behavioral.interface import Unusable
 from mcpguard.auditing.behavioral.questions import Question
+from mcpguard.errors import RunError
 from mcpguard.scenario import loader
 from mcpguard.scenario.format import Scenario
 from mcpguard.scenario.lowering import Trial
@@ -23,6 +26,7 @@ from mcpguard.spec.source import Spec
 TRIES = 4
 """How often an auditor may run its scenarios for one question."""
 
+_MALFORMED = (TypeError, ValueError, LookupError, AttributeError, RecursionError)
 _STEADY = frozenset({"received", "text", "response", "handled", "returned", "raised"})
 """The entries that do not depend on how the subject's tasks happened to be scheduled."""
 
@@ -108,7 +112,16 @@ class Bench:
             attempt.vacuous = vetting.vacuity(result.control, result.fault) or await self._idle(result)
             if attempt.vacuous:
                 break
+            if result.outcome == "gap":
+                self._check_poc(result)
         return attempt
+
+    def _check_poc(self, result: Result) -> None:
+        """Found out here, it costs one scenario and not the report."""
+        try:
+            self._subject.poc(reproduction(result, id="trial", title="", expected="", url=None))
+        except (RunError, *_MALFORMED) as error:
+            raise Unusable(f"no PoC can be written for the scenario: {error}") from error
 
     async def _idle(self, result: Result) -> str | None:
         """Whether the control would pass without its steps, on the handshake alone."""
@@ -127,7 +140,12 @@ class Bench:
             if self._runner is None:
                 opening = puppet_runner(self._subject.puppet(), self._spec, puppets=1)
                 self._runner = await self._stack.enter_async_context(opening)
-            result = await self._runner.run(trial)
+            try:
+                result = await self._runner.run(trial)
+            except _MALFORMED as error:
+                # What a step captured becomes part of a pattern, and no earlier check has seen it.
+                await self.aclose()
+                raise Unusable(f"the scenario could not be played: {error}") from error
             if self._runner.failure or any(run and run.unanswered for run in (result.control, result.fault)):
                 await self.aclose()
             return result

@@ -90,6 +90,7 @@ async def converse(
             except Unusable as error:
                 problem = str(error)
                 said = prompts.render("refusal.md", problem=problem)
+            said = said.encode(errors="backslashreplace").decode()
             if left == 1:
                 said += prompts.render("last-turn.md")
             replies.append(

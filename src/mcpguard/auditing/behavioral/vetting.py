@@ -10,7 +10,6 @@ from msgspec import structs
 from mcpguard.auditing.behavioral.interface import Unusable
 from mcpguard.auditing.behavioral.questions import Question, bound_roles
 from mcpguard.errors import UsageError
-from mcpguard.model import other
 from mcpguard.scenario import loader
 from mcpguard.scenario.conversation import resolve
 from mcpguard.scenario.format import Condition, Scenario
@@ -40,7 +39,7 @@ def admit(text: str, question: Question) -> list[Scenario]:
         raise Unusable(f"the scenarios may have {MAX_TEXT:,} characters in all")
     try:
         scenarios = loader.parse(text, "scenarios")
-    except UsageError as error:
+    except (UsageError, UnicodeError) as error:
         raise Unusable(str(error)) from None
     if not 1 <= len(scenarios) <= MAX_SCENARIOS:
         raise Unusable(f"`omitted` needs one to {MAX_SCENARIOS} scenarios that show the gap")
@@ -78,10 +77,6 @@ def _check_blame(scenario: Scenario, question: Question) -> None:
         )
     if scenario.kind in ("violates", "permits") and subject not in bound:
         raise Unusable(f"the rule does not bind the {subject}, which can only tolerate or drop a message")
-    if scenario.kind == "tolerates" and other(subject) not in bound:
-        raise Unusable(
-            f"the rule binds the {subject} itself and not its peer, so the kind is not `tolerates`"
-        )
 
 
 def _check_kind(scenario: Scenario, control: Script, fault: Script) -> None:
