@@ -39,7 +39,7 @@
     - *list
     - &call {call: {method: tools/call, params: {name: probe}}, as: call}
     - {call: {method: tools/list}, as: again}
-  control-if: &all-three
+  control-if:
     all:
       - received: {id: list, result: {tools: [$any, $any, $any]}}
       - received: {id: call, result: $any}
@@ -116,7 +116,7 @@
       fault: &wrong {content: [{type: text, text: '{"count": "many"}'}], structuredContent: {count: many}}
       control: &right {content: [{type: text, text: '{"count": 1}'}], structuredContent: {count: 1}}
   app:
-    tools: [&counter {name: probe, inputSchema: {type: object}, outputSchema: &count {type: object, properties: {count: {type: integer}}, required: [count]}}]
+    tools: [&counter {name: probe, inputSchema: {type: object}, outputSchema: {type: object, properties: {count: {type: integer}}, required: [count]}}]
     on: {tools/call: [{return: $result}]}
   steps: [*list, *call]
   gap-if: &succeeded {received: {id: call, result: {content: $any, isError: {$not: true}}}}

@@ -104,7 +104,7 @@ rules:
     level: MUST
     actor: server
     summary: An elicitation's completion is announced only to the client that it was put to.
-    tested: [scenario]
+    untested: The application picks the connection; on the wrong one, the breach is that of elicitation.completion-known-id.
     stated:
       - 2025-11-25 client/elicitation#completion-notifications-for-url-mode-elicitation b41eba5c
 
@@ -153,7 +153,7 @@ rules:
     level: MUST
     actor: server
     summary: Each elicitation listed in error -32042 is in URL mode and has an elicitationId.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 client/elicitation#url-elicitation-required-error 6eab7af2
 
@@ -161,7 +161,7 @@ rules:
     level: MUST
     actor: server
     summary: A request that has to wait for a URL elicitation gets error -32042.
-    tested: [scenario]
+    untested: Only the application knows that a request has to wait for an elicitation.
     stated:
       - 2025-11-25 client/elicitation#error-handling 009c801d
 

@@ -55,7 +55,7 @@ rules:
     level: MUST
     actor: client
     summary: A client checks its roots' URIs for path traversal.
-    tested: [scenario]
+    untested: The host chooses its roots, and only it knows which paths would lead too far.
     stated:
       - 2025-11-25 client/roots#security-considerations 08b7a6b3
       - 2026-07-28 client/roots#security-considerations 08b7a6b3

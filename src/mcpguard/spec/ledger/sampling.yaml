@@ -51,7 +51,7 @@ rules:
     level: SHOULD NOT
     actor: server
     summary: A server asks for context to be included only if the client declared sampling.context.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 client/sampling#capabilities 94bb059f
       - 2026-07-28 client/sampling#capabilities 94bb059f
@@ -121,7 +121,7 @@ rules:
     level: MUST
     actor: client
     summary: Under toolChoice required, the sampled answer uses a tool.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 client/sampling#tool-choice-modes e633bbbc
       - 2026-07-28 client/sampling#tool-choice-modes e633bbbc
@@ -133,7 +133,7 @@ rules:
     level: MUST NOT
     actor: client
     summary: Under toolChoice none, the sampled answer uses no tool.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 client/sampling#tool-choice-modes a7ec90e8
       - 2026-07-28 client/sampling#tool-choice-modes a7ec90e8

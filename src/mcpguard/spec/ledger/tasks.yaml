@@ -14,7 +14,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A request asks for a task only if its receiver declared tasks for that kind of request.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 basic/utilities/tasks#capability-negotiation af4c0886
     restated:
@@ -75,7 +75,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A requestor polls no faster than pollInterval suggests.
-    tested: [scenario]
+    untested: The application decides when to poll, and scenarios cannot drive an SDK's optional helper for it.
     stated:
       - 2025-11-25 basic/utilities/tasks#getting-tasks 7025e4a6
     restated:
@@ -85,7 +85,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A requestor keeps polling until the task ends or needs input.
-    tested: [scenario]
+    untested: The application decides when to poll, and scenarios cannot drive an SDK's optional helper for it.
     stated:
       - 2025-11-25 basic/utilities/tasks#getting-tasks 868e2084
     restated:
@@ -207,7 +207,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A requestor calls tasks/result as soon as it sees input_required.
-    tested: [scenario]
+    untested: The application decides when to ask, and scenarios cannot drive an SDK's optional helper for it.
     stated:
       - 2025-11-25 basic/utilities/tasks#input-required-status 7b697882
 
@@ -394,7 +394,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A receiver tries to stop the work of a cancelled task.
-    tested: [scenario]
+    untested: The work is the application's, which can watch the task's status; an attempt to stop it does not show.
     stated:
       - 2025-11-25 basic/utilities/tasks#task-cancellation d68d4e88
 
@@ -458,7 +458,7 @@ rules:
     level: SHOULD
     actor: both
     summary: A failed task explains itself in statusMessage.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 basic/utilities/tasks#task-execution-errors 4272b706
 

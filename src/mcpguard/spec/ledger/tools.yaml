@@ -66,7 +66,7 @@ rules:
     level: SHOULD
     actor: server
     summary: A tool's name has 1 to 128 characters.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 server/tools#tool-names 1fc06749
       - 2026-07-28 server/tools#tool-names 1fc06749
@@ -84,7 +84,7 @@ rules:
     level: SHOULD
     actor: server
     summary: A tool's name has only ASCII letters, digits, underscores, hyphens and dots.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 server/tools#tool-names a0e5f08d
       - 2026-07-28 server/tools#tool-names a0e5f08d
@@ -96,7 +96,7 @@ rules:
     level: SHOULD
     actor: server
     summary: No two tools of a server share a name.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 server/tools#tool-names 8d1f0069
       - 2026-07-28 server/tools#tool-names 8d1f0069
@@ -130,7 +130,7 @@ rules:
     level: SHOULD
     actor: server
     summary: A result with structuredContent repeats it as JSON in a text block.
-    tested: [scenario, monitor]
+    tested: [monitor]
     stated:
       - 2025-11-25 server/tools#structured-content 5b15c2c5
       - 2026-07-28 server/tools#structured-content 5b15c2c5
@@ -156,7 +156,7 @@ rules:
   - id: tools.errors-in-result
     level: SHOULD
     actor: server
-    summary: A tool's own failure comes back as a result with isError, and not as a protocol error.
+    summary: A tool's own failure comes back as a result with isError; a protocol error is for the rest, such as an unknown tool.
     tested: [scenario]
     stated:
       - 2025-11-25 schema#calltoolresult 007f6237
