@@ -86,6 +86,15 @@ def test_what_a_receiver_has_to_take_is_not_mandatory(spec):
     assert (found.rule, found.mandatory) == ("schema.required", False)
 
 
+def test_a_probe_that_is_answered_during_the_fallback_settles_the_era(spec):
+    talk = Talk(MODERN).ask("server/discover")
+    talk.revision = LEGACY
+    talk.hello().answer({"supportedVersions": [MODERN], "capabilities": {}}, to=1).fail(-32022)
+    talk.revision = MODERN
+    talk.call().tell("notifications/message", {"level": "info", "data": 1})
+    assert talk.rules(spec) == ["logging.capability", "logging.only-when-requested"]
+
+
 def test_senders_are_inferred_without_a_false_violation(spec):
     for rule, script, revision, transport, given, _ in (each.values for each in CASES):
         if transport == "stdio" and not given:

@@ -82,5 +82,5 @@ def _went_stateless(step: Step) -> None:
     session = step.session
     if session.phase == "new" or session.phase == "unknown":
         session.revision = step.revision
-    else:
+    elif session.established:
         session.both_eras = True
