@@ -13,6 +13,14 @@ demo: node .venv/.base
 test: node .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
+# A real language model behind a real OpenAI-compatible server. It downloads several gigabytes.
+test-model: .venv/.dev
+	$(PYTHON) -m venv .venv-model
+	.venv-model/bin/pip install --quiet torch==2.13.0
+	.venv-model/bin/pip install --quiet 'transformers[serving]==5.27.1'
+	MCPGUARD_TEST_TRANSFORMERS=.venv-model/bin/transformers \
+		$(BIN)/pytest -m opt_in -rP tests/auditing/behavioral/test_real_model.py
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -51,6 +51,7 @@ def test_ordinary_files_are_read_alike(tmp_path, data):
         ("kind: permits", "kind: permits\n  revisions: [2024-11-05]", 5, "is a rule of 2025-11-25"),
         ("kind: permits", "kind: permits\n  skip-if: {closed: true}", 5, "go together"),
         ("kind: permits", "kind: permits\n  needs: nothing\n  control-if: {handled: {}}", 5, "only the wire"),
+        ("subject: server", r'subject: "\udc80"', 2, "a single byte"),
         ("fault: 3", "fault: 7", 2, "nothing varies"),
         ("{progress: 5}", "{progres: 5}", 9, "an operation has one of"),
         ("{progress: 5}", "{progress: 5, totl: 1}", 9, "takes no `totl`"),

@@ -125,6 +125,8 @@ def _scenario(item: Any, path: yaml_data.Path, *, trusted: bool) -> Scenario:
         inner = [*(int(key) if key.isdigit() else key for key in keys), *unknown]
         where = f"{found[2].lstrip('.')}: " if found[2] else ""
         raise Invalid((*path, *inner), where + found[1][:1].lower() + found[1][1:]) from None
+    except UnicodeEncodeError:
+        raise Invalid(path, "an escape for a single byte stands where a name or a word belongs") from None
     except Invalid as error:
         raise Invalid((*path, *error.path), str(error)) from None
     return scenario
