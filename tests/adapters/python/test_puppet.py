@@ -41,7 +41,7 @@ def test_a_server_is_low_level_where_the_high_level_cannot_say_it(spec):
 def test_what_the_sdk_has_no_way_to_do_is_skipped(spec):
     closed = {"inputSchema": {"type": "object", "additionalProperties": False}}
     cases = {
-        "has no tasks": {"subject": "server", "app": {"options": ["tasks"]}},
+        "has no tasks": {"subject": "server", "app": {"options": ["tasks"], "tools": [{"execution": {}}]}},
         "derives a tool from a function": {"subject": "server", "app": {"tools": [closed]}},
         "no way to close": {"subject": "server", "steps": [{"do": {"disconnect": {}}}]},
         "always declares roots.listChanged": {"subject": "client", "app": {"capabilities": {"roots": {}}}},

@@ -29,7 +29,8 @@ async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> 
     headers = {key.lower(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
     name, body = first.split()[0], await reader.readexactly(int(headers.get("content-length", 0)))
     if uses("request"):
-        note("request", {"method": name, "headers": headers, **({"body": json.loads(body)} if body else {})})
+        parts = {"method": name, "url": f"http://{headers['host']}{first.split()[1]}", "headers": headers}
+        note("request", {**parts, "body": json.loads(body)} if body else parts)
     message, response = take(body) if body else {}, None
     if is_request(message):
         name, reply = message["id"], reply_for(message["method"])

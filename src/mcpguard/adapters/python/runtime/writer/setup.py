@@ -82,7 +82,7 @@ class Setup:
     def high(self) -> bool:
         """A server is high-level if that was asked for, and that level can say all of it."""
         app = self.app
-        if self.role != "server" or app["api"] != "high":
+        if self.role != "server" or app["api"] != "high" or self.tasks:
             return False
         if not all(map(fits_a_function, app["tools"])):
             if self.v1:
@@ -90,8 +90,7 @@ class Setup:
             # The low level of 2.x leaves a tool's schemas to the application, so it cannot stand in.
             raise Unsupported("MCPServer derives a tool from a function, and no function gives this one")
         return (
-            not self.tasks
-            and "capabilities" not in app
+            "capabilities" not in app
             and all(self._suits_the_high_level(method, body) for method, body in self.handlers.items())
             and all(
                 prompt_schema(prompt) and _says(prompt, PROMPT_PARAMETERS, "arguments")
