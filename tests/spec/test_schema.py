@@ -11,7 +11,7 @@ from mcpguard.spec import download, errata
 from mcpguard.spec.revisions import FULL, LEGACY, MODERN
 from mcpguard.spec.schema import Schema
 from mcpguard.spec.source import Spec
-from mcpguard.spec.validation import MAX_BREACHES
+from mcpguard.spec.validation import MAX_BREACHES, pointer
 
 TEXT = {"type": "text", "text": "ok"}
 TOOL = {"name": "a", "inputSchema": {"type": "object"}}
@@ -236,3 +236,11 @@ def test_a_number_too_large_for_a_float_is_a_number(spec):
     block = json.loads('{"type": "text", "text": "", "annotations": {"priority": 1e999}}')
     found = broken(spec.schema(LEGACY), result({"content": [block]}), answers="tools/call")
     assert [keyword for _, keyword, _ in found] == ["maximum"]
+
+
+@pytest.mark.parametrize("key", ["", "7", "007", "+7", "a/b~", "\0", "9" * 30])
+def test_a_breach_is_found_under_any_key(spec, key):
+    message = result({"resultType": "input_required", "inputRequests": {key: None}})
+    assert broken(spec.schema(MODERN), message, answers="tools/call") == [
+        ("InputRequiredResult.inputRequests.*", "anyOf", pointer(["result", "inputRequests", key]))
+    ]

@@ -19,6 +19,8 @@ MAX_BREACHES = 50
 """How many are named in one value."""
 
 _MAX_DEPTH = 64
+_MARK = "\0"
+_AMBIGUOUS_KEY = re.compile(r"\Z|[+\d\0]")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 _BOUNDS = {
     "minimum": "be at least {}",
@@ -56,7 +58,8 @@ class Validators:
     def breaches(self, node: Node, value: Any) -> list[Breach]:
         if self.accepts(node, value):
             return []
-        return list(islice(self._breaches(node, _tame(value), ()), MAX_BREACHES))
+        found = islice(self._breaches(node, _tame(value), ()), MAX_BREACHES)
+        return [breach._replace(steps=tuple(map(_unmarked, breach.steps))) for breach in found]
 
     def _validator(self, node: Node) -> jsonschema_rs.Draft202012Validator:
         if entry := self._compiled.get(id(node.schema)):
@@ -164,8 +167,7 @@ def _spell(value: Any) -> str:
 def _descend(node: Node, value: Any, path: Sequence[str | int]) -> tuple[Node, Any, Steps]:
     """Follow an error's path as far as the first union or intersection."""
     steps: Steps = ()
-    for given in path:
-        step = str(given) if isinstance(value, dict) else given
+    for step in path:
         child = node.child(step)
         if child is None or (isinstance(value, dict) and step not in value):
             break
@@ -197,10 +199,19 @@ def _tame(value: Any, depth: int = 0) -> Any:
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, dict):
         entries = value.items() if depth < _MAX_DEPTH else ()
-        return {_tame(key): _tame(inner, depth + 1) for key, inner in entries}
+        return {_marked(_tame(key)): _tame(inner, depth + 1) for key, inner in entries}
     if isinstance(value, list):
         return [_tame(inner, depth + 1) for inner in value] if depth < _MAX_DEPTH else []
     return value
+
+
+def _marked(key: str) -> str:
+    """An error's path loses an empty key, and reads one such as ``007`` as a number."""
+    return _MARK + key if _AMBIGUOUS_KEY.match(key) else key
+
+
+def _unmarked(step: str | int) -> str | int:
+    return step.removeprefix(_MARK) if isinstance(step, str) else step
 
 
 def _is_base64(text: str) -> bool:
