@@ -45,7 +45,7 @@ class Adjudicator:
             self.progress(stage, done, len(candidates))
 
         def take(index: int, result: Result) -> None:
-            if self._is_doubtful(candidates[index], result):
+            if self.is_doubtful(candidates[index], result):
                 doubtful.append((candidates[index], result))
             else:
                 self._record(candidates[index], result)
@@ -67,7 +67,8 @@ class Adjudicator:
         self.gaps.remove(gap)
         return await self._repeat(gap.candidate, gap.result)
 
-    def _is_doubtful(self, candidate: Candidate, result: Result) -> bool:
+    def is_doubtful(self, candidate: Candidate, result: Result) -> bool:
+        """Whether a first result is to be run again."""
         outcome, _ = candidate.outcome(result)
         runs = [run for run in (result.control, result.fault) if run]
         if self.runner.failure or outcome == "skipped" or any(run.unanswered for run in runs):
