@@ -78,7 +78,7 @@ class Aligner:
         holder = site.route.form
         for depth, step in enumerate(site.trail):
             named = self._named(holder)
-            if depth == 1 and site.route.is_response and named:
+            if depth == 1 and site.keys[0] == "result" and named:
                 shape = named  # An envelope takes any result; the request decides which model reads it.
             shape = self._choose(shape, holder) or named
             model = self._models.get(shape.model or "") if shape else None
@@ -102,6 +102,8 @@ class Aligner:
         return Shape(kind="model", model=form.owner) if form.owner in self._models else None
 
     def _root(self, route: Route) -> Shape | None:
+        if route.carriage == "error":  # Whatever its code, an error is read by the envelope.
+            return self._envelope(route)
         model = None if route.is_response else self._by_method.get(route.method)
         return (
             self._named(route.form)

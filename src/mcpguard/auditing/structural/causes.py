@@ -13,7 +13,7 @@ from msgspec import UNSET
 from mcpguard.auditing.adjudicator.interface import Cause
 from mcpguard.auditing.structural.alignment import Alignment
 from mcpguard.auditing.structural.exchanges import Exchange
-from mcpguard.auditing.structural.probes import Probe
+from mcpguard.auditing.structural.probes import RESERVED, Probe
 from mcpguard.model import Severity
 from mcpguard.scenario.patterns import holds, same
 from mcpguard.scenario.result import Result, Run
@@ -309,5 +309,5 @@ def _spell(value: Any) -> str:
 
 
 def _id(name: str, defect: str) -> str:
-    words = re.findall(r"JSONRPC|[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", name)
+    words = re.findall(r"JSONRPC|[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", name.replace(RESERVED, ""))
     return "-".join([*map(str.lower, words), defect])

@@ -15,6 +15,7 @@ from mcpguard.spec.errata import WHOLE, ordered_leniency
 from mcpguard.spec.schema import Schema
 
 UNKNOWN_FIELD = "futureField"
+RESERVED = "io.modelcontextprotocol/"
 
 _FOR_THE_SDK = frozenset(
     {"resultType", "nextCursor", "progressToken", "inputResponses", "requestState", "task"}
@@ -53,7 +54,7 @@ class Probe:
         provided_for = self.site.holder.is_open and len(keys) > 2
         if self.constraint.keyword == "additionalProperties" and not provided_for:
             return False
-        reserved = any(str(key).startswith("io.modelcontextprotocol/") for key in keys)
+        reserved = any(str(key).startswith(RESERVED) for key in keys)
         return not reserved and _FOR_THE_SDK.isdisjoint(keys[:3])
 
 
