@@ -1,6 +1,7 @@
 """The audit's inbound probes, run without the guard and then with it between the peer and the puppet."""
 
 import asyncio
+import contextlib
 import functools
 import os
 from fnmatch import fnmatchcase
@@ -63,8 +64,19 @@ class GuardedStage(PuppetStage):
         stack.push_async_callback(asyncio.wait, [guard])
         stack.callback(guard.cancel)
         stack.callback(peer.link.close)
+        if peer.role == "client":
+            await _has_writer(near.to_subject)
         await app.open(endpoint, OPEN_SECONDS)
         return peer
+
+
+async def _has_writer(fifo):
+    """A puppet that read sooner would see the end of its input."""
+    reading = os.open(fifo, os.O_RDONLY | os.O_NONBLOCK)
+    with contextlib.closing(os.fdopen(reading, "rb", buffering=0)) as stream:
+        async with asyncio.timeout(OPEN_SECONDS):
+            while stream.read(1) is not None:
+                await asyncio.sleep(0.002)
 
 
 class Probe(NamedTuple):

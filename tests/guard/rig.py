@@ -6,6 +6,8 @@ import functools
 import json
 import os
 
+from msgspec.structs import replace
+
 from mcpguard.guard import run
 from mcpguard.guard.clients import Remote
 from mcpguard.guard.journal import Journal
@@ -255,14 +257,27 @@ class Rig:
 
 @contextlib.asynccontextmanager
 async def rigged(
-    spec, folder, route="stdio-stdio", revision=LEGACY, *, opened=True, headers=None, log=True, **settings
+    spec,
+    folder,
+    route="stdio-stdio",
+    revision=LEGACY,
+    *,
+    opened=True,
+    headers=None,
+    log=True,
+    look_up=False,
+    **settings,
 ):
+    """Unless ``look_up``, the server is not asked for tools that a test calls without listing them."""
     front, back = route.split("-")
+    policy = settings.pop("policy", Policy())
+    policy = replace(policy, tools=replace(policy.tools, look_up=look_up))
     rig = Rig(revision, folder / "guard.jsonl")
     settings = Settings(
         spec=spec,
         journal=Journal(rig.log if log else None, rig.notices.append),
-        **{"policy": Policy()} | settings,
+        policy=policy,
+        **settings,
     )
     async with contextlib.AsyncExitStack() as stack:
         stack.callback(settings.journal.close)

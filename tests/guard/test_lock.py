@@ -194,6 +194,27 @@ async def test_a_challenge_to_the_look_up_reaches_the_client(guarded, lock):
 @generations
 @asynchronous
 async def test_look_up_holds_an_unlisted_tool_to_its_schema(guarded, route, revision):
-    async with guarded(route, revision, policy=Policy(tools=Tools(look_up=True))) as rig:
+    async with guarded(route, revision, look_up=True) as rig:
         await call_unlisted(rig, [ADD | {"name": "echo"}])
         assert (await rig.client.get())["result"]["isError"]
+
+
+@routes
+@asynchronous
+async def test_without_a_lock_an_unlisted_tool_is_asked_for_once_and_then_left_to_the_server(guarded, route):
+    async with guarded(route, look_up=True) as rig:
+        assert "error" in await rig.refused("tools/call", {"name": "echo", "arguments": 1})
+        request = await call_unlisted(rig, [])
+        assert await rig.server.get() == request
+        await rig.ask("tools/call", {"name": "echo"})
+
+
+@asynchronous
+async def test_a_listing_that_crossed_word_of_a_change_vouches_for_nothing(guarded, lock):
+    async with guarded(lock=lock) as rig:
+        request = await rig.ask("tools/list")
+        rig.server.send({"method": "notifications/tools/list_changed"})
+        rig.server.send(rig.result(request, {"tools": [ECHO]}))
+        assert ["result" in await rig.client.get() for _ in range(2)] == [False, True]
+        await call_unlisted(rig, [POISONED])
+        assert "error" in await rig.client.get()

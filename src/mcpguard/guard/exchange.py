@@ -91,21 +91,30 @@ class Exchange(Response):
         request.on_abandon = self._abandoned
 
     def begin(self) -> None:
-        gate, uses = self._gate, lookup.uses(self._message)
-        # Nothing tells a gate without a session that a list has changed, so what is old is asked for again.
-        stale = self._client.gate is None and any(gate.offers.is_stale(*use[:2]) for use in uses)
-        if uses and (doubtful := lookup.doubts(gate, self._message, wanted=stale and self._enforce)):
+        # Nothing tells a gate without a session that a list has changed, so what is old does not count.
+        gate, alone = self._gate, self._client.gate is None
+        if doubtful := lookup.doubts(gate, self._message, expires=alone):
             self._looking = asyncio.create_task(self._look_up(doubtful))
             return
-        if self._client.gate is None and not stale:
-            for kind, name, request in uses:
-                if kind == "tools":
-                    gate.recall(name, request)
+        for kind, name, request in lookup.uses(self._message) if alone else ():
+            if kind == "tools" and not gate.offers.is_stale(kind, name):
+                gate.recall(name, request)
         self._forward()
 
     async def _look_up(self, doubtful: list[lookup.Use]) -> None:
         await lookup.look_up(self._gate, doubtful, self._ask)
-        if denial := self._denial:  # The client has to see a challenge, or that its session is over.
+        denial = self._denial
+        if (
+            denial
+        ):  # It may be this request's headers that failed, which must not spare later calls the check.
+            for kind, name, _ in doubtful:
+                self._gate.offers.forget(kind, name)
+        if (
+            denial
+            and self._gate.settings.lock
+            and denial.status in (401, 403, 429, *([] if self._stateless else [404]))
+        ):
+            # The client has to see a challenge, or that its session is over.
             self._request.respond(denial.status, end_to_end(denial.headers), denial.body)
             self._finish()
         else:
@@ -122,7 +131,7 @@ class Exchange(Response):
         except asyncio.CancelledError:
             aside.stop()
             raise
-        if aside.status in (401, 403, 429) or (aside.status == 404 and not self._stateless):
+        if not 200 <= aside.status < 300:
             self._denial = aside
         return lookup.readable(self._gate, parcel) if parcel else None
 

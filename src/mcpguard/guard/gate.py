@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
-from mcpguard.guard import answers, rules
+from mcpguard.guard import answers, duties, rules
 from mcpguard.guard.answers import Message, is_id
 from mcpguard.guard.journal import Outcome
+from mcpguard.guard.lock import Kind
 from mcpguard.guard.offers import CHANGES, SHOWS, USES, Offers
 from mcpguard.guard.parsing import Parcel
 from mcpguard.guard.settings import Settings
@@ -22,7 +23,8 @@ from mcpguard.wire.transcript import Event, Http
 _BATCHING = "2025-03-26"
 """The one revision that has batches."""
 
-_WITHHOLDING = (rules.DENIED, rules.UNPINNED)
+_WITHHOLDING = (rules.DENIED, rules.UNPINNED, rules.ICON)
+"""What these find in a server's message is taken out of it, and the rest passes."""
 
 
 class Ruling(Struct, gc=False):
@@ -64,6 +66,10 @@ class Gate:
         self.room = self._in_flight = settings.policy.limits.in_flight
         """How many of them it takes."""
         self._journal = settings.journal
+        self._duties = duties.Duties()
+        self._crossed: dict[Any, Kind] = {}
+        """Open requests for a list that has changed since, so that their answers vouch for nothing."""
+        self._strips_icons = not settings.policy.waives(rules.broken(rules.ICON, "server", ""))
 
     def judge(
         self, sender: Role, parcel: Parcel | None, http: Http | None = None, *, binding: bool = True
@@ -93,6 +99,12 @@ class Gate:
                 shown = self._screen(sender, message, found)
             elif type(message) is list:
                 shown = self._screen_batch(sender, message, found)
+            if (
+                sender == "server"
+                and (b"icons" in parcel.data or b"\\u00" in parcel.data)
+                and self._strips_icons
+            ):
+                shown = duties.without_unsafe_icons(shown, found)
         except Exception as error:  # Whatever goes wrong, a message must not pass unjudged or end the others.
             verdict = Verdict([], [])
             found.append(rules.broken(rules.UNJUDGED, sender, f"judging it raised {type(error).__name__}"))
@@ -100,6 +112,13 @@ class Gate:
         if found:
             self._weigh(ruling, found, parcel, shown, binding and self.settings.enforce)
         return ruling
+
+    def refuses_anyway(self, message: Any) -> bool:
+        """Whether a client's message would be refused whatever a listing might show."""
+        ruling = self.judge("client", Parcel(b"", message))
+        return ruling.data is None and any(
+            each.rule not in (rules.UNPINNED, answers.ARGUMENTS) for each in ruling.objections
+        )
 
     def commit(self, ruling: Ruling) -> None:
         """The ruling has been carried out, or is about to be."""
@@ -171,8 +190,12 @@ class Gate:
             if "id" in message and len(self.waiting[sender]) >= self.room:
                 detail = f"{self._in_flight:,} requests are in flight already"
                 found.append(rules.broken(rules.IN_FLIGHT, sender, detail))
-            restricted = self.offers.restricted and sender == "client" and type(method) is str
-            if restricted and method in USES and (objection := self.offers.objection(USES[method], message)):
+            objection = None
+            if type(method) is str and method in duties.METHODS:
+                objection = self._duties.objection(sender, message)
+            elif self.offers.restricted and sender == "client" and type(method) is str and method in USES:
+                objection = self.offers.objection(USES[method], message)
+            if objection:
                 found.insert(0, objection)
         if sender == "server" and type(message.get("result")) is dict:
             id = message.get("id")
@@ -236,6 +259,8 @@ class Gate:
         if "method" not in message:
             if is_id(id):
                 self.waiting["server" if sender == "client" else "client"].pop(id, None)
+                if self._crossed and sender == "server" and id in self._crossed:
+                    self.offers.changed(self._crossed.pop(id))
         elif type(method := message["method"]) is not str:
             return
         elif is_id(id):
@@ -244,13 +269,24 @@ class Gate:
             waiting[id] = None if id in waiting else method[:100]
             if len(waiting) > 2 * self._in_flight:  # Only observing lets it get that far.
                 del waiting[next(iter(waiting))]
+            if method == "elicitation/create":
+                self._duties.asked(dig(message, "params", "elicitationId"))
+        else:
+            self._notified(sender, method, message)
+
+    def _notified(self, sender: Role, method: str, message: Message) -> None:
+        if method == duties.COMPLETION:
+            self._duties.completed(dig(message, "params", "elicitationId"))
         elif method == "notifications/cancelled":
             if is_id(cancelled := dig(message, "params", "requestId")):
                 # A server ends a subscription by cancelling the client's request.
                 ends = self.waiting["client"].get(cancelled) == "subscriptions/listen"
                 self.waiting["client" if ends else sender].pop(cancelled, None)
         elif sender == "server" and method in CHANGES:
-            self.offers.changed(CHANGES[method])
+            self.offers.changed(kind := CHANGES[method])
+            waiting = self.waiting["client"]
+            self._crossed = {id: each for id, each in self._crossed.items() if id in waiting}
+            self._crossed |= {id: kind for id, asked in waiting.items() if asked == f"{kind}/list"}
 
     def _report(self, ruling: Ruling) -> None:
         event, objections = ruling.event, ruling.objections
@@ -261,6 +297,9 @@ class Gate:
             self._journal.record(Event(sender=sender, message=each), self.name, "own")
         if ruling.reply is not None:
             self._journal.record(Event(sender=other(sender), message=ruling.reply), self.name, "own")
+        if icon := next((each for each in objections if each.rule == rules.ICON), None):
+            action = "withheld" if ruling.outcome == "trimmed" else "would withhold"
+            self._journal.tell(rules.ICON, f"{action} an icon: {answers.describe(icon)}")
         if ruling.outcome in ("refused", "observed"):
             first = objections[0]
             if first.rule not in _WITHHOLDING or sender == "client":

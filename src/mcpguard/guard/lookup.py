@@ -15,6 +15,8 @@ from mcpguard.guard.parsing import Parcel
 from mcpguard.wire.meta import dig
 
 SECONDS = 30
+SECONDS_WITHOUT_LOCK = 5
+"""Shorter, since the call then goes on unchecked where it would otherwise be refused."""
 MAX_PAGES = 1000
 _ATTEMPTS = 3
 
@@ -26,25 +28,27 @@ Use = tuple[Kind, str, Message]
 
 
 def uses(message: Any) -> list[Use]:
-    return [
-        (USES[each["method"]], name, each)
-        for each in (message if type(message) is list else [message])
-        if type(each) is dict
-        and type(each.get("method")) is str
-        and each["method"] in USES
-        and type(name := dig(each, "params", "name")) is str
-    ]
+    if type(message) is not dict:
+        return (
+            [use for each in message if type(each) is dict for use in uses(each)]
+            if type(message) is list
+            else []
+        )
+    method = message.get("method")
+    if type(method) is str and method in USES and type(name := dig(message, "params", "name")) is str:
+        return [(USES[method], name, message)]
+    return []
 
 
-def doubts(gate: Gate, message: Any, *, wanted: bool = False) -> list[Use]:
-    """What has to be looked up before a client's message is judged. ``wanted`` asks for any tool."""
-    settings = gate.settings
-    locked = settings.enforce and settings.lock is not None
-    if not (locked or wanted or settings.policy.tools.look_up):
-        return []
-    return [
-        use for use in uses(message) if (locked or use[0] == "tools") and gate.offers.is_doubtful(*use[:2])
-    ]
+def doubts(gate: Gate, message: Any, *, expires: bool = False) -> list[Use]:
+    """What has to be looked up before a client's message is judged. With a lock, a listing always expires."""
+    settings, doubtful = gate.settings, []
+    locked = settings.lock is not None
+    for use in uses(message):
+        wanted = locked or (use[0] == "tools" and settings.policy.tools.look_up)
+        if wanted and settings.enforce and gate.offers.is_doubtful(use[0], use[1], expires=expires or locked):
+            doubtful.append(use)
+    return [] if doubtful and gate.refuses_anyway(message) else doubtful
 
 
 async def look_up(gate: Gate, doubtful: list[Use], ask: Ask) -> None:
@@ -52,7 +56,7 @@ async def look_up(gate: Gate, doubtful: list[Use], ask: Ask) -> None:
     for kind, name, request in doubtful:
         found = False
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(SECONDS):
+            async with asyncio.timeout(SECONDS if gate.settings.lock else SECONDS_WITHOUT_LOCK):
                 for _ in range(_ATTEMPTS):
                     changes = gate.offers.changes
                     found = await _find(gate, kind, name, request, ask)
@@ -60,7 +64,7 @@ async def look_up(gate: Gate, doubtful: list[Use], ask: Ask) -> None:
                         break
                     found = False
         if not found:
-            gate.offers.forget(kind, name)
+            gate.offers.missed(kind, name)
 
 
 async def _find(gate: Gate, kind: Kind, name: str, use: Message, ask: Ask) -> bool:

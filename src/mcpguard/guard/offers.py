@@ -29,6 +29,8 @@ SHOWS: dict[Any, tuple[Kind, ...]] = {
 MAX_BYTES = 16 << 20
 """Of definitions that are remembered for one client. Beyond it they are forgotten, and asked for again."""
 
+_MAX_NAME = 200
+_UNKNOWN = b"null"
 _encode = msgspec.json.Encoder().encode
 
 
@@ -58,6 +60,15 @@ class Offers:
         self.changes += 1
         self._clear(kind)
 
+    def missed(self, kind: Kind, name: str) -> None:
+        """The server did not list it when asked. Without a lock, it is not asked again for a while."""
+        self.forget(kind, name)
+        if self._lock is None and len(name) <= _MAX_NAME:
+            if self._bytes > MAX_BYTES:
+                self._clear(kind)
+            self._seen[kind][name] = _Seen(_UNKNOWN, True, monotonic())
+            self._bytes += len(_UNKNOWN) + 100
+
     def forget(self, kind: Kind, name: str) -> None:
         if seen := self._seen[kind].pop(name, None):
             self._bytes -= len(seen.text) + 100
@@ -71,11 +82,12 @@ class Offers:
         seen = self._seen[kind].get(name) if type(name) is str else None
         return seen is not None and monotonic() - seen.at >= self._tools.recheck_seconds
 
-    def is_doubtful(self, kind: Kind, name: Any) -> bool:
-        """Whether only a new listing can tell if it may be used, and how."""
-        if type(name) is not str or self._barred(kind, name):
+    def is_doubtful(self, kind: Kind, name: str, *, expires: bool) -> bool:
+        """Whether only a new listing can tell if and how it may be used. With ``expires`` an old one cannot."""
+        seen = self._seen[kind].get(name)
+        if seen is not None and not ((expires or seen.text is _UNKNOWN) and self.is_stale(kind, name)):
             return False
-        return name not in self._seen[kind] or self.is_stale(kind, name)
+        return self._barred(kind, name) is None
 
     def objection(self, kind: Kind, request: dict[str, Any]) -> Violation | None:
         """Why a tool may not be called, or a prompt fetched."""
@@ -148,5 +160,5 @@ class Offers:
             name = name_of(each)
             if self._lock.has(kind, name) if self._lock else kind == "tools":
                 old, pinned = table.get(name), name not in changed
-                new = table[name] = _Seen(_encode(each) if pinned else b"null", pinned, now)
+                new = table[name] = _Seen(_encode(each) if pinned else _UNKNOWN, pinned, now)
                 self._bytes += len(new.text) - (len(old.text) if old else -100)

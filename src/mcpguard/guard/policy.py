@@ -44,7 +44,7 @@ class Waiver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Tools(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     allow: tuple[str, ...] | None = None
     deny: tuple[str, ...] = ()
-    look_up: bool = False
+    look_up: bool = True
     """Ask the server for a tool's definition when the client calls one that it has not listed."""
     recheck_seconds: Annotated[float, Meta(ge=0)] = 60
     """How long a listing vouches for a call."""

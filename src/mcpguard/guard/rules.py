@@ -25,6 +25,11 @@ DENIED = "guard.denied"
 UNPINNED = "guard.unpinned"
 UNJUDGED = "guard.unjudged"
 
+ICON = "icons.unsafe-scheme-rejected"
+COMPLETION = "elicitation.unknown-completion-ignored"
+RESOURCE_URI = "resources.uri-validated"
+"""These three are the ledger's: duties of a receiver, which the guard takes on."""
+
 WAIVABLE = (DUPLICATE_KEY, KEY_CASE, UNPAIRED_SURROGATE, CARRIAGE_RETURN)
 """The others have a setting of their own, or leave no message that could be judged."""
 
@@ -35,6 +40,7 @@ _CODES = {
     IN_FLIGHT: INTERNAL_ERROR,
     SESSIONS: INTERNAL_ERROR,
     UNJUDGED: INTERNAL_ERROR,
+    RESOURCE_URI: INVALID_PARAMS,
     DENIED: INVALID_PARAMS,
     UNPINNED: INVALID_PARAMS,
 }
