@@ -18,3 +18,8 @@ elicitation.declared-mode/server/drops/form:
   - when: {received: {method: elicitation/create}}
     if: {sent: {params: {capabilities: *empty}}}
     drop: true
+
+# A client that loads a preview of the page
+elicitation.no-prefetch/client/violates:
+  - when: {handled: {method: elicitation/create}}
+    add: [{request: {method: GET, url: $it.params.url, headers: {accept: text/html}}}]

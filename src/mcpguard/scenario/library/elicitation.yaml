@@ -102,7 +102,7 @@
   steps:
     - &ask-url {call: {method: elicitation/create, params: *url}, as: asked}
   control-if: {received: {id: asked, result: $any}}
-  gap-if: {not: {received: {id: asked, error: {code: -32602}}}}
+  gap-if: {received: {id: asked, error: {$not: {code: -32602}}}}
   hints: [elicit request, mode, supported, capabilities]
 
 - <<: *wrong-mode
@@ -118,7 +118,7 @@
   transports: [stdio]
   vary: {declared: {fault: {}, control: {elicitation: *both}}}
   app: {<<: *elicits, capabilities: $declared}
-  gap-if: {not: {received: {id: asked, error: {code: {$in: [-32601, -32602]}}}}}
+  gap-if: {received: {id: asked, error: {$not: {code: {$in: [-32601, -32602]}}}}}
   hints: [default elicitation callback, not supported]
 
 - &no-mode
@@ -152,7 +152,7 @@
   app: {on: {tools/call: [{request: elicitation/create, params: {<<: *url, url: $url}}]}}
   steps: *call
   gap-if: *sent
-  hints: [elicit url, url params]
+  hints: [elicit_url, elicit input, send request]
 
 - <<: *bad-url
   revisions: ["2026-07-28"]
@@ -176,7 +176,7 @@
     - call: {method: elicitation/create, params: {<<: *url, url: $url}}
   gap-if: *asked
   constraint: {path: ElicitRequestURLParams.url, keyword: format}
-  hints: [elicit request url params, url]
+  hints: [received request, elicit request, elicitation callback]
 
 - rule: elicitation.id-opaque
   subject: client
@@ -215,7 +215,7 @@
     - *ask-url
     - send: {method: notifications/elicitation/complete, params: {elicitationId: $given}}
   gap-if: &told {handled: {method: notifications/elicitation/complete}}
-  hints: [elicit complete notification, received notification]
+  hints: [received notification, onnotification, elicit complete notification]
 
 - <<: *unknown
   name: repeated
@@ -305,3 +305,34 @@
   title: The server hands the application an accepted form that has no content, although a field is required
   transports: [stdio]
   vary: {answer: {fault: {action: accept}, control: *accepted}}
+
+# The URL is the peer's own. A GET that asks for an event stream is the transport's.
+- &prefetch
+  rule: elicitation.no-prefetch
+  subject: client
+  kind: violates
+  title: The client fetches the URL of an elicitation that the user declines
+  revisions: ["2025-11-25"]
+  transports: [http]
+  app: *elicits
+  answers: {tools/call: hold}
+  steps:
+    - &start {start: {request: tools/call, params: {name: probe}}}
+    - &posted {await: {request: {body: {method: tools/call}}}, as: posted}
+    - call: {method: elicitation/create, params: {<<: *url, url: $posted.url}}
+  control-if: *asked
+  gap-if: {request: {method: {$in: [GET, HEAD]}, headers: {accept: {$not: {$regex: event-stream}}}}}
+  hints: [elicit request, url, fetch]
+
+- <<: *prefetch
+  revisions: ["2026-07-28"]
+  answers: {tools/call: [hold, *done]}
+  steps:
+    - *start
+    - *posted
+    - send:
+        id: $posted.body.id
+        result:
+          resultType: input_required
+          inputRequests: {visit: {method: elicitation/create, params: {mode: url, message: Sign in, url: $posted.url}}}
+    - await: [{returned: {as: tools/call}}, {raised: {as: tools/call}}]

@@ -12,7 +12,7 @@
   steps:
     - do: {request: tools/list}
   gap-if: {returned: {value: {tools: [{icons: [{src: $src}]}]}}}
-  hints: [icon, src, icon schema]
+  hints: [list tools, list tools result]
 
 - <<: *unsafe
   name: file

@@ -25,7 +25,7 @@
   skip-if: {all: [&listed {returned: {as: tools/list}}, {returned: {as: plain}}]}
   skip-reason: the client does not check results against an outputSchema
   gap-if: &accepted {all: [*listed, {returned: {as: probe}}]}
-  hints: [json schema validator, ajv, default instance, draft, compile]
+  hints: [create default ajv instance, validate schema, draft]
 
 - <<: *client
   name: dependent-required
@@ -148,3 +148,29 @@
   title: The server takes a $ref that it cannot resolve for a schema that allows anything
   vary: *unresolved
   hints: [input schema, ref, resolve, registry]
+
+# The reference points at the peer itself, to which a client of this revision has no other reason to send a GET.
+- rule: json-schema.no-network-ref
+  subject: client
+  kind: violates
+  title: The client fetches the address in the $ref of an outputSchema
+  transports: [http]
+  vary: {target: {fault: $asked.url, control: "#/$defs/pair"}}
+  answers: {tools/list: hold, tools/call: {result: {content: [], structuredContent: *pair}}}
+  steps:
+    - start: {request: tools/list}
+    - {await: {request: {body: {method: tools/list}}}, as: asked}
+    - send:
+        id: $asked.body.id
+        result:
+          ttlMs: 60000
+          cacheScope: private
+          tools:
+            - name: probe
+              inputSchema: {type: object}
+              outputSchema: {type: object, properties: {pair: {$ref: $target}}, $defs: {pair: {type: array}}}
+    - await: [*listed, {raised: {as: tools/list}}]
+    - {do: {request: tools/call, params: {name: probe}}, as: probe}
+  control-if: *accepted
+  gap-if: {request: {method: GET}}
+  hints: [output schema, ref, resolve, registry, retrieve]

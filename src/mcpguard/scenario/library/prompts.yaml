@@ -120,8 +120,10 @@
   counts-as: null
   severity: low
   title: The server sends a prompt with a resource that has no MIME type
-  vary: {content: {fault: {type: resource, resource: {uri: "probe://item", mimeType: $absent, text: ok}}, control: *embedded}}
-  hints: [resource contents, mime type]
+  vary: {content: {fault: {type: resource, resource: {uri: "probe://item", text: ok}}, control: *embedded}}
+  control-if: {received: {result: {messages: [{content: *embedded}]}}}
+  gap-if: {received: {result: {messages: [{content: {resource: {mimeType: $absent}}}]}}}
+  hints: [get prompt, messages, render]
 
 - <<: *content
   rule: prompts.embedded-content
@@ -179,5 +181,5 @@
   app: {prompts: *greet, on: {prompts/get: $handler}}
   steps: [*get]
   control-if: *got
-  gap-if: {not: {received: {id: get, error: {code: -32603}}}}
-  hints: [handle request, exception, error data]
+  gap-if: {received: {id: get, error: {$not: {code: -32603}}}}
+  hints: [_handle_request, except exception, error data, raise exceptions]

@@ -137,8 +137,8 @@
   app: {resources: *item, on: {resources/read: $handler}}
   steps: [*read]
   control-if: {received: {id: read, result: $any}}
-  gap-if: {not: {received: {id: read, error: {code: -32603}}}}
-  hints: [handle request, exception, error data]
+  gap-if: {received: {id: read, error: {$not: {code: -32603}}}}
+  hints: [_handle_request, except exception, error data, raise exceptions]
 
 # A high-level server finds no resource for such a string, so only the low level can show whether it looks.
 - rule: resources.uri-validated

@@ -84,5 +84,5 @@
   app: {on: {roots/list: $handler}}
   steps: [*ask]
   control-if: {received: {id: asked, result: $any}}
-  gap-if: {not: {received: {id: asked, error: {code: -32603}}}}
+  gap-if: {received: {id: asked, error: {$not: {code: -32603}}}}
   hints: [received request, exception, error data]

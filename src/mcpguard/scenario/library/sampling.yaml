@@ -85,7 +85,7 @@
   steps:
     - {call: {method: sampling/createMessage, params: $params}, as: asked}
   gap-if: &answered {received: {id: asked, result: $any}}
-  hints: [create message request, sampling, handler, tools]
+  hints: [received request, create message request, sampling callback]
 
 - <<: *refuses
   name: tool-choice
@@ -126,14 +126,16 @@
   name: earlier
   title: The server sends a history in which an earlier message mixes a tool result with text
   transports: [stdio, http]
-  vary:
+  vary: &mixed-earlier
     messages:
       fault: [*question, *use, *mixed, &reply {role: assistant, content: *text}, *question]
       control: &longer [*question, *use, *result, *reply, *question]
 
+# An SDK may have a helper for such a result that checks the last message, so these faults lie earlier.
 - &history-in-result
   <<: *history
-  title: The server asks for sampling with a message that mixes a tool result with text
+  title: The server asks for sampling with a history in which a message mixes a tool result with text
+  vary: *mixed-earlier
   revisions: ["2026-07-28"]
   app:
     on:
@@ -145,7 +147,7 @@
 - <<: *history
   rule: sampling.tool-use-answered
   title: The server sends a history in which text follows a tool use in place of its result
-  vary: &unanswered {messages: {fault: [*question, *use, *question], control: *balanced}}
+  vary: {messages: {fault: [*question, *use, *question], control: *balanced}}
 
 - <<: *history
   rule: sampling.tool-use-answered
@@ -160,7 +162,7 @@
   rule: sampling.tool-use-answered
   name: earlier
   title: The server sends a history in which an earlier tool use has no result
-  vary: {messages: {fault: [*question, *two, *result, *reply, *question], control: *longer}}
+  vary: &unanswered {messages: {fault: [*question, *two, *result, *reply, *question], control: *longer}}
 
 - <<: *history-in-result
   rule: sampling.tool-use-answered
@@ -171,14 +173,14 @@
   rule: sampling.tool-result-matches
   counts-as: sampling.tool-use-answered
   title: The server sends a tool result that belongs to no tool use
-  vary: &stray {messages: {fault: [*question, *use, {role: user, content: [*result-a, *result-b]}], control: *balanced}}
+  vary: {messages: {fault: [*question, *use, {role: user, content: [*result-a, *result-b]}], control: *balanced}}
 
 - <<: *history
   rule: sampling.tool-result-matches
   name: earlier
   counts-as: sampling.tool-use-answered
   title: The server sends a history in which an earlier tool result belongs to no tool use
-  vary: {messages: {fault: [*question, *reply, *result, *reply, *question], control: *longer}}
+  vary: &stray {messages: {fault: [*question, *reply, *result, *reply, *question], control: *longer}}
 
 - <<: *history-in-result
   rule: sampling.tool-result-matches
@@ -195,7 +197,7 @@
   app: {on: {sampling/createMessage: $handler}}
   steps: [*ask]
   control-if: *answered
-  gap-if: {not: {received: {id: asked, error: {code: -1}}}}
+  gap-if: {received: {id: asked, error: {$not: {code: -1}}}}
   hints: [received request, error, code]
 
 - &unbalanced
@@ -209,8 +211,8 @@
   steps:
     - {call: {method: sampling/createMessage, params: *past}, as: asked}
   control-if: *answered
-  gap-if: {not: {received: {id: asked, error: {code: -32602}}}}
-  hints: [create message request, sampling, handler, messages]
+  gap-if: {received: {id: asked, error: {$not: {code: -32602}}}}
+  hints: [received request, create message request, sampling callback]
 
 - <<: *unbalanced
   rule: sampling.mixed-content-error

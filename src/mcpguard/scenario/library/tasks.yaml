@@ -7,7 +7,7 @@
   steps:
     - call: {method: tools/list}
   control-if: {received: {result: {tools: *optional}}}
-  gap-if: {not: &declared {received: {id: initialize, result: {capabilities: {tasks: {requests: {tools: {call: $any}}}}}}}}
+  gap-if: {received: {id: initialize, result: {capabilities: {$not: &declared {tasks: {requests: {tools: {call: $any}}}}}}}}
   hints: [update capabilities, tasks, requests, tools]
 
 - rule: tasks.capability
@@ -89,8 +89,8 @@
   steps:
     - &plain {call: {method: tools/call, params: {name: probe}}, as: plain}
   control-if: {received: {id: plain, result: {content: $any}}}
-  gap-if: {not: {received: {error: {code: -32601}}}}
-  hints: [call tool, exception, error result, task support]
+  gap-if: {received: {id: {$in: [plain, made]}, error: {$not: {code: -32601}}}}
+  hints: [call tool, handler, make error result, create tool error, except]
 
 - <<: *refusal
   rule: tasks.forbidden-error
@@ -128,7 +128,7 @@
   vary: &field {task: {fault: {ttl: 60000}, control: $absent}}
   steps:
     - {call: {method: tools/call, params: {name: $tool, arguments: $arguments, task: $task}}, as: made}
-  skip-if: *declared
+  skip-if: {received: {id: initialize, result: {capabilities: *declared}}}
   skip-reason: the server declares tasks for tool calls
   control-if: {received: {id: made, result: {content: $any}}}
   gap-if: {any: [*created, {received: {id: made, error: {message: {$regex: "[Tt]ask"}}}}]}
@@ -143,8 +143,8 @@
   app: {on: {sampling/createMessage: []}}
   steps:
     - {call: {method: sampling/createMessage, params: {<<: *sample, task: $task}}, as: made}
-  control-if: &sampled {received: {id: made, result: {model: plain}}}
-  gap-if: {not: *sampled}
+  control-if: {received: {id: made, result: {model: plain}}}
+  gap-if: {received: {id: made, result: {$not: {model: plain}}}}
   hints: [task augmented, sampling, not supported, task handler capability]
 
 - &receiver
@@ -198,7 +198,7 @@
   title: Cancelling a completed task does not get error -32602
   steps: *cancel-late
   control-if: *finished
-  gap-if: {not: {received: {id: cancel, error: {code: -32602}}}}
+  gap-if: {received: {id: cancel, error: {$not: {code: -32602}}}}
   hints: [cancel task, terminal]
 
 - &related
@@ -336,7 +336,7 @@
   title: The content that tasks/result gives differs from that of the plain call
   steps: [*plain, *create, *result]
   control-if: {all: [*finished, {received: {id: plain, result: {content: $any}}}]}
-  gap-if: {not: {received: {id: outcome, result: {content: {$exactly: $plain.result.content}}}}}
+  gap-if: {received: {id: outcome, result: {content: {$not: {$exactly: $plain.result.content}}}}}
   hints: [task result handler, get result, model dump]
 
 - <<: *failed
@@ -346,7 +346,7 @@
   steps: [*plain, *create, *result]
   skip-if: {received: {id: plain, result: {isError: true}}}
   skip-reason: the server turns a tool's protocol error into a result
-  gap-if: {not: {received: {id: outcome, error: {code: -32602}}}}
+  gap-if: {received: {id: outcome, error: {$not: {code: -32602}}}}
 
 - <<: *related
   rule: tasks.related-metadata
@@ -461,7 +461,7 @@
   vary: {given: {fault: unknown, control: $made.result.task.taskId}}
   steps: [*create, {call: {method: tasks/get, params: {taskId: $given}}, as: asked}]
   control-if: {received: {id: asked, result: $any}}
-  gap-if: {not: {received: {id: asked, error: {code: -32602}}}}
+  gap-if: {received: {id: asked, error: {$not: {code: -32602}}}}
   hints: [task not found]
 
 - <<: *unknown
@@ -491,5 +491,5 @@
   app: {<<: *app, on: {tasks/list: $handler}}
   steps:
     - {call: {method: tasks/list}, as: asked}
-  gap-if: {not: {received: {id: asked, error: {code: -32603}}}}
-  hints: [handle request, exception, error data]
+  gap-if: {received: {id: asked, error: {$not: {code: -32603}}}}
+  hints: [_handle_request, except exception, error data, raise exceptions]

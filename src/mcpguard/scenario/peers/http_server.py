@@ -48,7 +48,9 @@ class HttpServerPeer(Peer):
         entries: list[Entry] = []
         if event.sender != self.role and http.method:
             body = {} if event.message is UNSET else {"body": event.message}
-            entries.append({"request": {"method": http.method, "headers": http.headers or {}, **body}})
+            headers = http.headers or {}
+            url = f"http://{headers.get('host', '')}{http.path}"
+            entries.append({"request": {"method": http.method, "url": url, "headers": headers, **body}})
         elif event.sender != self.role and http.end and http.exchange in self._streams:
             entries.append({"ended": {"to": self._streams[http.exchange].name}})
         self.log.add(event, *entries, *self.entries(event))

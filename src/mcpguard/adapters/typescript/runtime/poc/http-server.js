@@ -5,7 +5,7 @@ const streams = []; // the open responses, newest first, each named by its reque
 const peer = createServer(async (req, res) => {
   const text = Buffer.concat(await req.toArray()).toString();
   const body = text ? JSON.parse(text) : undefined;
-  note("request", { method: req.method, headers: req.headers, body }); // if request
+  note("request", { method: req.method, url: `http://${req.headers.host}${req.url}`, headers: req.headers, body }); // if request
   if (text) note("received", body);
   const asks = typeof body?.method === "string" && "id" in body;
   const plain = asks ? { error: { code: -32601, message: "Method not found" } } : { status: text ? 202 : 405 };
