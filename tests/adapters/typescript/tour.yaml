@@ -217,7 +217,7 @@
     - await: {returned: {as: tools/call}}
   gap-if:
     all:
-      - request: {headers: {last-event-id: $event}}
+      - request: {url: {$regex: "^http://127.0.0.1:"}, headers: {last-event-id: $event}}
       - raised: {as: ping}
       - returned: {as: second}
 
