@@ -1,0 +1,52 @@
+"""The server under test, and what may be done to it."""
+
+import ipaddress
+import shlex
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from mcpguard.masking import mask_command, mask_url
+from mcpguard.model import Transport
+from mcpguard.wire.process import Command
+
+TIMEOUT = 30.0
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call of a tool that the user allows."""
+
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    target: str | Command
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    calls: tuple[Call, ...] = ()
+    timeout: float = TIMEOUT
+
+    @property
+    def transport(self) -> Transport:
+        return "http" if isinstance(self.target, str) else "stdio"
+
+    @property
+    def name(self) -> str:
+        """Its address or command, without secrets."""
+        target = self.target
+        return mask_url(target) if isinstance(target, str) else shlex.join(mask_command(target.argv))
+
+    @property
+    def remote(self) -> bool:
+        """Whether its URL names another host than loopback. No name is looked up."""
+        if not isinstance(self.target, str):
+            return False
+        host = (urlsplit(self.target).hostname or "").rstrip(".")
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            return host != "localhost" and not host.endswith(".localhost")
+        address = getattr(address, "ipv4_mapped", None) or address
+        return not (address.is_loopback or address.is_unspecified)

@@ -1,0 +1,130 @@
+"""A running server from start to end, in each generation that it speaks."""
+
+import time
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from mcpguard.check.live import advice
+from mcpguard.check.live.authorization import Door, note_open_door
+from mcpguard.check.live.endpoint import Endpoint
+from mcpguard.check.live.matrix import fill_matrix
+from mcpguard.check.live.recording import Recording
+from mcpguard.check.live.results import Results
+from mcpguard.check.live.runner import live_runner
+from mcpguard.check.live.scenarios import Scenarios
+from mcpguard.check.live.walk import Profile, Walk
+from mcpguard.check.live.watch import Watch
+from mcpguard.model import Check, Progress
+from mcpguard.spec.revisions import FULL, LEGACY, MODERN, is_stateless
+from mcpguard.spec.source import Spec
+from mcpguard.text import shorten
+from mcpguard.wire.client import ServerError, connect
+from mcpguard.wire.meta import dig
+
+_VERSIONS = "lifecycle.negotiated-version"
+
+
+class Inspection:
+    def __init__(
+        self, endpoint: Endpoint, spec: Spec, recording: Recording | None, progress: Progress
+    ) -> None:
+        self.results = Results(endpoint.transport)
+        self.profiles: list[Profile] = []
+        self.outcomes: dict[str, Check] = {}
+        """Those of the library's scenarios, by check id."""
+        self._endpoint = endpoint
+        self._spec = spec
+        self._recording = recording
+        self._progress = progress
+        self._answered_late = False
+
+    async def run(self, revisions: Sequence[str]) -> None:
+        """Without ``revisions``, they are the newest of each generation that the server speaks."""
+        failure = await self._walk_all(revisions)
+        await self._authorization(failure)
+        for profile in self.profiles:
+            if profile.revision in self._spec.revisions:
+                scenarios = Scenarios(self._endpoint, profile, self._spec, self.results)
+                async with live_runner(self._endpoint, profile, self._spec) as runner:
+                    await scenarios.run(runner, self._progress)
+                self.outcomes |= scenarios.outcomes
+            self._note_coverage(profile)
+            fill_matrix(profile, self.results)
+            advice.check_references(profile, self.results)
+            advice.check_deprecations(profile, self.results)
+        self.results.close()
+
+    async def _walk_all(self, revisions: Sequence[str]) -> ServerError | None:
+        failure = None
+        for revision in revisions or [None]:
+            try:
+                await self._walk(revision, required=True)
+            except ServerError as error:
+                failure = error
+                self.results.error(f"in {revision}: {error}" if revision else str(error))
+        first = self.profiles[0] if self.profiles else None
+        if (
+            first
+            and not (revisions or first.broken)
+            and (is_stateless(first.revision) or self._answered_late)
+        ):
+            other = LEGACY if is_stateless(first.revision) else MODERN
+            try:
+                await self._walk(other, required=False)
+            except ServerError as error:
+                reason = f"the server does not speak {other}: {str(error).splitlines()[0]}"
+                self.results.check(_VERSIONS, other, "skipped", reason)
+        self.profiles.sort(key=lambda profile: profile.revision)
+        return failure
+
+    async def _walk(self, revision: str | None, *, required: bool) -> None:
+        endpoint, start = self._endpoint, time.monotonic()
+        watch = Watch(self._spec, self.results.tally, self._recording)
+        self._progress("connecting", 0, 0)
+        try:
+            async with connect(
+                endpoint.target,
+                headers=endpoint.headers,
+                timeout=endpoint.timeout,
+                sink=watch.sink,
+                revision=revision,
+            ) as server:
+                if required and revision and revision not in server.supported:
+                    raise ServerError("protocol", f"the server offers {shorten(', '.join(server.supported))}")
+                watch.start(server.revision)
+                self._answered_late = any(dig(e.message, "result", "supportedVersions") for e in watch.early)
+                self._progress("listing", 0, 0)
+                walk = Walk(server, endpoint, watch, self.results, time.monotonic() - start)
+                self.profiles.append(await walk.run())
+        except ServerError as error:
+            # An answer that cannot open a connection is worth judging. A refusal of the revision is not.
+            if required and error.cause == "protocol" and not hasattr(error, "code") and watch.heard:
+                watch.start(None)
+            raise
+        finally:
+            watch.finish()
+
+    async def _authorization(self, failure: ServerError | None) -> None:
+        endpoint = self._endpoint
+        if not isinstance(endpoint.target, str):
+            return
+        has_credentials = endpoint.headers or urlsplit(endpoint.target).username is not None
+        if self.profiles and not has_credentials:
+            note_open_door(endpoint, self.results)
+        elif self.profiles or (failure and failure.status == 401):
+            await Door(endpoint, self.results).check(self.profiles[-1].revision if self.profiles else None)
+
+    def _note_coverage(self, profile: Profile) -> None:
+        revision, results = profile.revision, self.results
+        if revision not in self._spec.revisions:
+            results.error(
+                f"the server speaks the revision {shorten(revision, 40)}, which the specification at hand "
+                "lacks, so only JSON-RPC was checked"
+            )
+        elif revision not in FULL:
+            reason = f"{revision} gets the checks of the schema and of JSON-RPC, and no others"
+            results.check(_VERSIONS, revision, "skipped", reason)
+        called = {call.tool for call in self._endpoint.calls}
+        if idle := [tool["name"] for tool in profile.objects("tools/list") if tool["name"] not in called]:
+            reason = f"--call does not name {shorten(', '.join(idle), 300)}, so their results are untested"
+            results.check("tools.output-conforms", revision, "skipped", reason, "not-called")

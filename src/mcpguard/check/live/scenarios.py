@@ -1,0 +1,219 @@
+"""The library's scenarios that need no puppet, run against a server."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from mcpguard.auditing.adjudicator.adjudicator import PATIENCE, Adjudicator
+from mcpguard.auditing.adjudicator.interface import Candidate, Plan
+from mcpguard.auditing.behavioral.library import ScenarioCandidate
+from mcpguard.check.live.endpoint import Endpoint
+from mcpguard.check.live.results import Results, describe
+from mcpguard.check.live.runner import LiveRunner
+from mcpguard.check.live.walk import Profile
+from mcpguard.masking import mask, mask_value
+from mcpguard.model import SEVERITIES, Check, Evidence, Finding, Progress
+from mcpguard.monitor.violation import Violation
+from mcpguard.scenario import loader
+from mcpguard.scenario.format import Scenario
+from mcpguard.scenario.lowering import Trial
+from mcpguard.scenario.narration import narrate, transcript
+from mcpguard.scenario.patterns import rests_on_silence
+from mcpguard.scenario.result import Result, Run
+from mcpguard.scenario.script import Action, Ref
+from mcpguard.scenario.validation import revisions_of
+from mcpguard.spec.revisions import FULL, LEGACY, MODERN, is_stateless
+from mcpguard.spec.source import Spec
+from mcpguard.wire.headers import request_headers
+from mcpguard.wire.meta import CLIENT_CAPABILITIES, CLIENT_INFO, PROTOCOL_VERSION, dig
+
+TOLERATED = "it takes what a client may not send, which breaks no rule of the server's"
+
+_ORIGIN = "http.origin-validated"
+
+
+class Judge(Adjudicator):
+    """Every gap is repeated. A pass is not, since a run costs somebody's server a process or a session."""
+
+    def is_doubtful(self, candidate: Candidate, result: Result) -> bool:
+        hung = any(run and run.unanswered for run in (result.control, result.fault))
+        return not (self.runner.failure or hung) and result.outcome in ("gap", "inconclusive")
+
+
+def fitting(revision: str, transport: str) -> Iterator[Scenario]:
+    """In a revision that the ledger does not cover, these are JSON-RPC's own."""
+    nearest = revision if revision in FULL else MODERN if is_stateless(revision) else LEGACY
+    for scenario in loader.library():
+        if scenario.subject == "server" and scenario.needs != "puppet" and transport in scenario.transports:
+            general = scenario.rule.startswith("jsonrpc.") and scenario.kind == "violates"
+            if nearest in revisions_of(scenario) and (revision in FULL or general):
+                yield scenario
+
+
+def live_trial(scenario: Scenario, endpoint: Endpoint, profile: Profile) -> Trial:
+    trial = Trial(scenario=scenario, revision=profile.revision, transport=endpoint.transport)
+    call = profile.call
+    return replace(trial, tool=call.tool, arguments=call.arguments) if call else trial
+
+
+def obstacle(scenario: Scenario, profile: Profile) -> str | None:
+    """Why a scenario does not apply to this server."""
+    capability = scenario.capability or ("tools" if scenario.needs == "tool" else None)
+    if capability and not profile.declares(capability):
+        return f"the server does not declare {capability}"
+    return profile.no_tool if scenario.needs == "tool" and not profile.call else None
+
+
+class Scenarios:
+    def __init__(self, endpoint: Endpoint, profile: Profile, spec: Spec, results: Results) -> None:
+        self.outcomes: dict[str, Check] = {}
+        """By id, each check as the audit would have it, where a tolerance is a gap."""
+        self._endpoint = endpoint
+        self._profile = profile
+        self._spec = spec
+        self._results = results
+        self._last: dict[str, Result] = {}
+
+    async def run(self, runner: LiveRunner, progress: Progress) -> None:
+        profile, results, plan = self._profile, self._results, Plan([], [])
+        for position, scenario in enumerate(fitting(profile.revision, self._endpoint.transport)):
+            trial = live_trial(scenario, self._endpoint, profile)
+            candidate = ScenarioCandidate(trial, lambda *_: [], position)
+            if reason := obstacle(scenario, profile):
+                plan.skipped.append(replace(candidate.check, outcome="skipped", reason=reason))
+            else:
+                plan.candidates.append(candidate)
+        judge = Judge(runner, progress)
+        judge.observers.append(lambda candidate, result: self._last.update({candidate.check.id: result}))
+        await judge.decide(plan, f"rules of {profile.revision}")
+        for check in judge.checks:
+            check.reason = check.reason and mask(check.reason)
+            self.outcomes[check.id] = replace(check)
+        results.checks += judge.checks
+        self._report_gaps(judge)
+        for candidate in plan.candidates:
+            self._row(candidate.check)
+        await self._observe(runner)
+        if runner.failure and not profile.broken:
+            results.error(runner.failure)
+
+    def _report_gaps(self, judge: Judge) -> None:
+        for gap in sorted(
+            judge.gaps, key=lambda gap: (-SEVERITIES.index(gap.cause.severity), gap.cause.rank)
+        ):
+            check, cause, fault = gap.candidate.check, gap.cause, gap.result.fault
+            assert fault is not None
+            if check.kind == "tolerates":
+                check.outcome, check.reason = "conforms", TOLERATED
+                row = {"revision": check.revision, "what": cause.title, "rule_for_clients": check.rule}
+                self._results.tolerated.append(row)
+                continue
+            severity, notes = cause.severity, []
+            if fault.bounded and rests_on_silence(fault.script.condition):
+                notes.append("silence rests on a barrier and a bounded wait")
+            if check.rule == _ORIGIN and self._endpoint.remote:
+                severity, notes = "low", ["a server that is not local may allow every origin on purpose"]
+            evidence = Evidence(
+                expected=cause.expected,
+                observed=cause.observed,
+                control=cause.control,
+                transcript=transcript(fault),
+                notes=notes,
+            )
+            check.finding = cause.id
+            self._results.add(
+                Finding(
+                    id=cause.id,
+                    rule=cause.rule,
+                    track=cause.track,
+                    kind=check.kind,
+                    severity=severity,
+                    title=cause.title,
+                    evidence=evidence,
+                )
+            )
+
+    def _row(self, check: Check) -> None:
+        result = self._last.get(check.id)
+        if result and result.fault and check.outcome in ("gap", "conforms"):
+            outcome = "tolerated" if check.reason == TOLERATED else check.outcome
+            expected = describe(check.rule, check.revision).summary
+            seen = narrate(result.trial.scenario, result.fault)
+            self._results.row(check.revision, check.rule, sent_in(result), expected, seen, outcome)
+
+    async def _observe(self, runner: LiveRunner) -> None:
+        """What the monitor saw in passing counts once it has shown again."""
+        tally = self._results.tally
+        known = {
+            (c.rule, c.constraint) for c in (*tally.checks(), *self.outcomes.values()) if c.outcome == "gap"
+        }
+        for result in self._last.values():
+            if result.outcome not in ("gap", "conforms"):
+                continue
+            for run in filter(None, (result.control, result.fault)):
+                self._note_requests(run)
+                if not run.violations:
+                    tally.cover(one for one in run.tested if one[2] == self._profile.revision)
+            if new := self._unprovoked(result).keys() - known:
+                again = self._unprovoked(await runner.run(result.trial, patience=PATIENCE, fresh=True))
+                for key in new & again.keys():
+                    tally.add(again[key])
+                known |= new
+
+    def _unprovoked(self, result: Result) -> dict[Any, Violation]:
+        return {
+            (found.rule, found.constraint): found
+            for run in (result.control, result.fault)
+            if run and not run.spoiled
+            for found in run.violations
+            if not found.provoked
+            and found.severity != "info"
+            and found.revision in (None, result.trial.revision)
+        }
+
+    def _note_requests(self, run: Run) -> None:
+        """Here the peer declares every capability, so the server shows which of them it uses."""
+        for entry in run.entries:
+            embedded = dig(entry, "received", "result", "inputRequests")
+            for message in embedded.values() if isinstance(embedded, dict) else [entry.get("received")]:
+                if dig(message, "method") in ("roots/list", "sampling/createMessage"):
+                    self._profile.messages[message["method"]] = message
+
+
+def sent_in(result: Result) -> str:
+    """The steps that set the fault's run apart, or all of them where nothing does."""
+    assert result.fault is not None
+    fault, control = (
+        [_step(a, run.script.revision) for a in run.script.actions if a.only in (None, run.script.variant)]
+        for run in (result.fault, result.control)
+    )
+    steps = [step for step in fault if step not in control] or fault
+    return "; ".join(dict.fromkeys(filter(None, steps))) or "the handshake"
+
+
+def _step(action: Action, revision: str) -> str | None:
+    if action.verb not in ("send", "text", "http"):
+        return "the end of input" if action.verb == "close" else None
+    value = action.value
+    standard = request_headers(None if action.verb == "http" else value, revision)
+    changed = [
+        f"no {name}" if given is None else f"{name}: {'…' if isinstance(given, Ref) else given}"
+        for name, given in (action.headers or {}).items()
+        if standard.get(name) != given
+    ]
+    text = value if isinstance(value, str) else json.dumps(mask_value(_brief(value, revision)), default=repr)
+    return text + (f" with {', '.join(changed)}" if changed else "")
+
+
+def _brief(message: Any, revision: str) -> Any:
+    """Without the metadata that every request has."""
+    meta = dig(message, "params", "_meta")
+    if isinstance(meta, dict) and meta.get(PROTOCOL_VERSION) == revision and CLIENT_CAPABILITIES in meta:
+        meta = {
+            k: v for k, v in meta.items() if k not in (PROTOCOL_VERSION, CLIENT_CAPABILITIES, CLIENT_INFO)
+        }
+        params = {key: part for key, part in message["params"].items() if key != "_meta"}
+        return {**message, "params": params | ({"_meta": meta} if meta else {})}
+    return message

@@ -1,0 +1,278 @@
+"""One connection of a well-behaved client, which lists all that a server offers and tries each feature."""
+
+import asyncio
+import contextlib
+import difflib
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from mcpguard.check.live.endpoint import Call, Endpoint
+from mcpguard.check.live.launches import Launch, running
+from mcpguard.check.live.results import Results
+from mcpguard.check.live.watch import Watch
+from mcpguard.errors import UsageError
+from mcpguard.monitor.capabilities import paths
+from mcpguard.monitor.violation import METHOD_NOT_FOUND
+from mcpguard.spec.revisions import is_stateless
+from mcpguard.text import shorten
+from mcpguard.wire.carriers import HttpCarrier, ServerError, StdioCarrier
+from mcpguard.wire.client import LISTS, RpcError, Server
+from mcpguard.wire.headers import request_headers
+from mcpguard.wire.meta import dig
+
+SAMPLES = 3
+"""How many resources are read, and how many prompts fetched."""
+
+LISTEN = "subscriptions/listen"
+NO_RESOURCE = "mcpguard://no-such-resource"
+
+_ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
+_BRIEF_SECONDS = 3.0
+"""For what the server need not answer."""
+_SLOW_TOOL_SECONDS = 5.0
+_FATAL = ("exit", "hang", "flood", "network", "unauthorized")
+
+
+@dataclass
+class Reply:
+    """What came of a request. Without ``worked`` or a ``code``, there was no answer."""
+
+    words: str
+    worked: bool = False
+    code: Any = None
+    result: Any = None
+
+    @property
+    def missing(self) -> bool:
+        return bool(self.code == METHOD_NOT_FOUND)
+
+
+@dataclass
+class Profile:
+    """What the walk learned of a server in one revision."""
+
+    revision: str
+    supported: list[str]
+    capabilities: dict[str, Any]
+    info: dict[str, Any]
+    startup: float
+    """Seconds from its start to its first answer."""
+    replies: dict[str, Reply] = field(default_factory=dict)
+    """By method: one that worked, or else the last."""
+    lists: dict[str, list[Any]] = field(default_factory=dict)
+    working: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By method, parameters with which it worked."""
+    messages: dict[str, Any] = field(default_factory=dict)
+    """What it sent unasked, by method."""
+    launches: list[Launch] = field(default_factory=list)
+    no_tool: str = "no tool was run; --call names one that is safe to run"
+    """Why there is no working call of a tool."""
+    ignores_unknown: bool = False
+    """It gave no answer to a method that it has not declared."""
+    withholds_get: bool = False
+    """It sends the head of a GET stream only with the first event."""
+    broken: str | None = None
+    """Why the walk broke off."""
+
+    def declares(self, capability: str) -> bool:
+        return capability in (paths(self.capabilities) or self.capabilities)
+
+    def objects(self, method: str, key: str = "name") -> list[dict[str, Any]]:
+        """The items of a list that have a string at ``key``."""
+        return [item for item in self.lists.get(method, ()) if isinstance(dig(item, key), str)]
+
+    @property
+    def call(self) -> Call | None:
+        params = self.working.get("tools/call")
+        return Call(params["name"], params["arguments"]) if params else None
+
+
+class Walk:
+    def __init__(self, server: Server, endpoint: Endpoint, watch: Watch, results: Results, startup: float):
+        self.profile = Profile(
+            server.revision, server.supported, server.capabilities, server.server_info, startup
+        )
+        self.profile.messages = watch.messages
+        self._server = server
+        self._endpoint = endpoint
+        self._watch = watch
+        self._results = results
+        self._stateless = is_stateless(server.revision)
+
+    async def run(self) -> Profile:
+        profile, carrier = self.profile, self._server.carrier
+        if isinstance(carrier, StdioCarrier):
+            profile.launches = running(carrier.link.process.pid)
+        features = {
+            "tools": self._tools,
+            "prompts": self._prompts,
+            "resources": self._resources,
+            "completions": self._completions,
+            "logging": self._logging,
+            "resources.subscribe": self._subscribe,
+            "tasks.list": self._tasks,
+        }
+        if self._endpoint.calls and not profile.declares("tools"):
+            raise UsageError("--call names a tool, but the server does not declare `tools`")
+        try:
+            for feature in filter(profile.declares, features):
+                await features[feature]()
+            await self._listen()
+            await self._get_stream()
+        except ServerError as error:
+            profile.broken = str(error)
+            self._results.error(profile.broken)
+            return profile
+        self._watch.ask_undeclared()
+        try:
+            for feature in features:
+                if not profile.declares(feature):
+                    await features[feature]()
+        except ServerError:
+            profile.ignores_unknown = True
+        return profile
+
+    async def _ask(self, method: str, params: dict[str, Any] | None = None, *, fatal: bool = True) -> Reply:
+        """Raises what ends the walk. Without ``fatal``, a hang is an error of this request alone."""
+        brief = min(_BRIEF_SECONDS, self._endpoint.timeout) if self._watch.undeclared else None
+        try:
+            if method in LISTS and not brief:
+                items = self.profile.lists[method] = await self._server.list_all(method)
+                reply = Reply(f"{len(items):,} listed", worked=True, result=items)
+            else:
+                result = await self._server.request(method, params, timeout=brief)
+                reply = self._read(method, result)
+        except RpcError as error:
+            reply = Reply(str(error).partition(" with ")[2], code=error.code)
+        except ServerError as error:
+            reply = Reply(shorten(str(error).partition("\n")[0]))
+            self.profile.replies.setdefault(method, reply)
+            if error.cause in _FATAL and (fatal or brief or error.cause != "hang"):
+                raise
+            if not brief:
+                self._results.error(str(error))
+        if method not in self.profile.working:
+            self.profile.replies[method] = reply
+            if reply.worked and method != "tools/call":
+                self.profile.working[method] = params or {}
+        if not brief:
+            named = dig(params, "name") or dig(params, "uri") or ""
+            outcome = "answered" if reply.worked else "refused" if reply.code is not None else "failed"
+            sent = f"{method} {named}".strip()
+            self._results.row(self.profile.revision, "", sent, "a valid answer", reply.words, outcome)
+        return reply
+
+    def _read(self, method: str, result: dict[str, Any]) -> Reply:
+        if method in LISTS:
+            items = result.get(LISTS[method])
+            items = self.profile.lists[method] = items if isinstance(items, list) else []
+            return Reply(f"{len(items):,} listed", worked=True, result=items)
+        if result.get("isError"):
+            return Reply("a result with isError", code="isError")
+        if result.get("resultType", "complete") != "complete":
+            return Reply("a result that is not complete", code="resultType")
+        return Reply("a result", worked=True, result=result)
+
+    async def _tools(self) -> None:
+        profile = self.profile
+        listed = await self._ask("tools/list")
+        names = [tool["name"] for tool in profile.objects("tools/list")]
+        for call in self._endpoint.calls if listed.worked else ():
+            if call.tool not in names:
+                near = difflib.get_close_matches(call.tool, names) or names[:10]
+                raise UsageError(f"--call {call.tool}: the server has no such tool; it has {', '.join(near)}")
+        for call in self._endpoint.calls:
+            params, start = {"name": call.tool, "arguments": call.arguments}, time.monotonic()
+            reply = await self._ask("tools/call", params, fatal=False)
+            if not reply.worked:
+                profile.no_tool = f"the call of {call.tool} did not work: {reply.words}"
+            elif time.monotonic() - start > _SLOW_TOOL_SECONDS:
+                profile.no_tool = f"{call.tool} takes over {_SLOW_TOOL_SECONDS:g} s, too long to repeat"
+            else:
+                profile.working.setdefault("tools/call", params)
+
+    async def _prompts(self) -> None:
+        await self._ask("prompts/list")
+        plain = [
+            prompt
+            for prompt in self.profile.objects("prompts/list")
+            if not any(dig(argument, "required") for argument in _arguments(prompt))
+        ]
+        for prompt in () if self._watch.undeclared else plain[:SAMPLES]:
+            await self._ask("prompts/get", {"name": prompt["name"]}, fatal=False)
+
+    async def _resources(self) -> None:
+        await self._ask("resources/list")
+        if self._watch.undeclared:
+            return
+        await self._ask("resources/templates/list", fatal=False)
+        for resource in self.profile.objects("resources/list", "uri")[:SAMPLES]:
+            await self._ask("resources/read", {"uri": resource["uri"]}, fatal=False)
+
+    async def _completions(self) -> None:
+        pairs = [
+            (prompt["name"], argument["name"])
+            for prompt in self.profile.objects("prompts/list")
+            for argument in _arguments(prompt)
+            if isinstance(dig(argument, "name"), str)
+        ]
+        name, argument = pairs[0] if pairs else ("mcpguard-no-such-prompt", "none")
+        params = {"ref": {"type": "ref/prompt", "name": name}, "argument": {"name": argument, "value": ""}}
+        await self._ask("completion/complete", params)
+
+    async def _logging(self) -> None:
+        if not self._stateless:
+            await self._ask("logging/setLevel", {"level": "info"})
+
+    async def _subscribe(self) -> None:
+        if not self._stateless and (await self._ask("resources/subscribe", {"uri": self._uri()})).worked:
+            await self._ask("resources/unsubscribe", {"uri": self._uri()})
+
+    async def _tasks(self) -> None:
+        if not self._stateless:
+            await self._ask("tasks/list")
+
+    def _uri(self) -> str:
+        return next((str(one["uri"]) for one in self.profile.objects("resources/list", "uri")), NO_RESOURCE)
+
+    async def _listen(self) -> None:
+        """Subscribe to what is declared, and see what the acknowledgment grants."""
+        profile, watch = self.profile, self._watch
+        topics = ("tools", "prompts", "resources")
+        wanted: dict[str, Any] = {
+            f"{t}ListChanged": True for t in topics if profile.declares(f"{t}.listChanged")
+        }
+        if profile.declares("resources.subscribe") and self._uri() != NO_RESOURCE:
+            wanted["resourceSubscriptions"] = [self._uri()]
+        if not (self._stateless and wanted):
+            return
+        asking = asyncio.create_task(self._server.request(LISTEN, {"notifications": wanted}))
+        granted = asyncio.create_task(watch.until(lambda: _ACKNOWLEDGED in watch.messages))
+        try:
+            await asyncio.wait([asking, granted], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            asking.cancel()
+            granted.cancel()
+        failure, _ = await asyncio.gather(asking, granted, return_exceptions=True)
+        if _ACKNOWLEDGED in watch.messages:
+            honored = dig(watch.messages[_ACKNOWLEDGED], "params", "notifications")
+            profile.replies[LISTEN] = Reply("acknowledged", worked=True, result=(wanted, honored))
+        else:
+            words = str(failure) if isinstance(failure, ServerError) else "it ended unacknowledged"
+            profile.replies[LISTEN] = Reply(words, code=getattr(failure, "code", None))
+
+    async def _get_stream(self) -> None:
+        carrier = self._server.carrier
+        if isinstance(carrier, HttpCarrier) and not self._stateless:
+            headers = request_headers(None, carrier.revision, carrier.session_id)
+            exchange = carrier.client.request("GET", headers, None)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(exchange.head(), min(_BRIEF_SECONDS, self._endpoint.timeout))
+            self.profile.withholds_get = exchange.status is None
+            exchange.abort()
+
+
+def _arguments(prompt: dict[str, Any]) -> list[Any]:
+    arguments = prompt.get("arguments")
+    return arguments if isinstance(arguments, list) else []

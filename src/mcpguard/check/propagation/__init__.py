@@ -1,0 +1,1 @@
+"""``check --propagation``: which gaps of its SDK a server has inherited."""

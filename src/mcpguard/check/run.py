@@ -1,0 +1,124 @@
+"""``check``: a running server, its project and what it inherits, in one report."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from mcpguard.check.live.endpoint import Endpoint
+from mcpguard.check.live.inspection import Inspection
+from mcpguard.check.live.recording import Recording
+from mcpguard.check.live.secrets import Secrets
+from mcpguard.errors import UsageError
+from mcpguard.masking import mask
+from mcpguard.model import SEVERITIES, Evidence, Progress, Report, Target, no_progress
+from mcpguard.spec.source import Spec
+from mcpguard.text import shorten
+
+
+@dataclass(kw_only=True)
+class Options:
+    revisions: Sequence[str] = ()
+    project: Path | None = None
+    proposals: bool = False
+    record: Path | None = None
+    propagation: Literal["off", "on", "if-known"] = "off"
+    """``if-known`` makes it no error that the server's SDK cannot be identified."""
+    sdk: str | None = None
+    """The server's SDK, as a target of ``audit``."""
+    sdk_rules: Sequence[str] = ("*/server/*",)
+    """Globs for the checks of the SDK's audit."""
+    audits: Path | None = None
+    """A folder in which checks of servers on one SDK share its audit."""
+    offline: bool = False
+
+
+def check(
+    endpoint: Endpoint | None, spec: Spec, options: Options, progress: Progress = no_progress
+) -> Report:
+    for revision in options.revisions:
+        spec.raw_schema(revision)
+    if options.project and not options.project.is_dir():
+        raise UsageError(f"the project folder {options.project} does not exist or is not a folder")
+    if endpoint is None:
+        return _project(None, spec, options, progress)
+    secrets = Secrets(endpoint)
+    recording = Recording(options.record, secrets) if options.record else None
+    inspection = Inspection(endpoint, spec, recording, progress)
+    try:
+        asyncio.run(inspection.run(options.revisions))
+    finally:
+        if recording:
+            recording.close()
+    report = _live_report(endpoint, inspection, spec)
+    if recording and recording.failure:
+        report.errors.append(recording.failure)
+    if options.propagation != "off" and inspection.profiles:
+        from mcpguard.check.propagation.tracing import trace
+
+        trace(report, endpoint, inspection, spec, options, progress)
+    if options.project:
+        _join(report, _project(inspection, spec, options, progress))
+    report.findings.sort(key=lambda finding: (-SEVERITIES.index(finding.severity), finding.id))
+    _hide(report, secrets)
+    return report
+
+
+def _live_report(endpoint: Endpoint, inspection: Inspection, spec: Spec) -> Report:
+    results, profiles = inspection.results, inspection.profiles
+    info = next((profile.info for profile in profiles if profile.info), {})
+    name, version = (
+        shorten(mask(value), 100) if isinstance(value := info.get(key), str) and value else None
+        for key in ("name", "version")
+    )
+    sections = {"live_conformance": results.rows, "capabilities": results.matrix}
+    return Report(
+        command="check",
+        target=Target(name=name or shorten(endpoint.name), version=version),
+        spec=spec.info(profile.revision for profile in profiles if profile.revision in spec.revisions),
+        rules=results.rules(spec),
+        checks=results.checks,
+        findings=list(results.findings.values()),
+        errors=results.errors,
+        sections=sections | ({"tolerated": results.tolerated} if results.tolerated else {}),
+    )
+
+
+def _project(inspection: Inspection | None, spec: Spec, options: Options, progress: Progress) -> Report:
+    from mcpguard.check.project import Live, check_project
+
+    if options.project is None:
+        raise UsageError("name a server (a URL, or a command after --), or give --project DIR")
+    live = None
+    if profiles := inspection and inspection.profiles:
+        supported = sorted({one for profile in profiles for one in (profile.revision, *profile.supported)})
+        capabilities = {key: part for profile in profiles for key, part in profile.capabilities.items()}
+        live = Live(profiles[-1].revision, supported, capabilities, newest=not options.revisions)
+    proposals = options.proposals and not options.offline
+    return check_project(
+        options.project, spec, options.revisions, live=live, proposals=proposals, progress=progress
+    )
+
+
+def _join(report: Report, project: Report) -> None:
+    report.target.commit = project.target.commit
+    report.target.dependencies = project.target.dependencies | report.target.dependencies
+    report.spec.revisions = sorted({*report.spec.revisions, *project.spec.revisions})
+    report.rules = project.rules | report.rules
+    report.checks += project.checks
+    report.findings += project.findings
+    report.errors += project.errors
+    report.sections |= project.sections
+
+
+def _hide(report: Report, secrets: Secrets) -> None:
+    """Wherever the server's own words stand."""
+    report.target.name, report.target.version = secrets.hide([report.target.name, report.target.version])
+    report.errors, report.sections = secrets.hide([report.errors, report.sections])
+    for check in report.checks:
+        check.reason = secrets.hide(check.reason)
+    for finding in report.findings:
+        finding.evidence = Evidence(**secrets.hide(msgspec.structs.asdict(finding.evidence)))

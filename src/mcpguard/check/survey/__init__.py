@@ -1,0 +1,1 @@
+"""``survey``: a list of servers and SDK versions in, one table out."""

@@ -1,0 +1,122 @@
+"""Reading the list of a survey. Every error names the file and the line."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mcpguard.errors import UsageError
+from mcpguard.masking import mask_command, mask_url
+from mcpguard.scenario import yaml_data
+from mcpguard.text import shorten
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 20
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+_PACKAGE = re.compile(r"(pypi|npm):")
+_YAML = re.compile(r"""[-\[{%]|["']?(version|targets)["']?\s*:""")
+_Text = Annotated[str, Meta(min_length=1)]
+_Word = str | int | float
+
+
+class Entry(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One of ``url`` and ``command`` is a server, of which ``sdk`` is the SDK. Alone, ``sdk`` is audited."""
+
+    name: _Word = ""
+    url: _Text | None = None
+    command: _Text | Annotated[list[_Word], Meta(min_length=1)] | None = None
+    sdk: _Text | None = None
+    env: dict[str, _Word | bool] = {}
+    cwd: _Text | None = None
+    headers: list[str] = []
+    call: dict[str, dict[str, Any] | None] = {}
+
+    def __post_init__(self) -> None:
+        if (self.url and self.command) or not (self.url or self.command or self.sdk):
+            raise ValueError("a target has either `url` or `command`, or `sdk` alone")
+        if self.url and not _URL.match(self.url):
+            raise ValueError("`url` starts with http:// or https://")
+        if (self.headers and not self.url) or ((self.env or self.cwd) and not self.command):
+            raise ValueError("`headers` go with `url`, and `env` and `cwd` with `command`")
+        if self.call and not (self.url or self.command):
+            raise ValueError("`call` goes with `url` or `command`")
+        if self.command and not self.argv:
+            raise ValueError("the command is empty")
+        self.name = str(self.name) or shorten(self._own_name(), 80)
+
+    @property
+    def argv(self) -> list[str]:
+        command = self.command or []
+        return shlex.split(command) if isinstance(command, str) else list(map(str, command))
+
+    def _own_name(self) -> str:
+        return mask_url(self.url) if self.url else shlex.join(mask_command(self.argv)) or str(self.sdk)
+
+
+def read_targets(path: Path) -> list[Entry]:
+    text = _read(path)
+    lines = [
+        (n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in ("", "#")
+    ]
+    items: list[tuple[int, Any]] = list(lines)
+    if lines and _YAML.match(lines[0][1]):
+        items = _yaml_items(text, path)
+    else:
+        items = [(number, re.sub(r"""\s+#[^"']*$""", "", line)) for number, line in lines]
+    entries: dict[str, Entry] = {}
+    for number, item in items:
+        try:
+            entry = msgspec.convert(_spelled_out(item), Entry)
+        except ValueError as error:
+            raise UsageError(f"{path}:{number}: {error}") from None
+        if entries.setdefault(str(entry.name), entry) != entry:
+            raise UsageError(
+                f"{path}:{number}: another target is called {entry.name}; give this one a `name`"
+            )
+    if not entries:
+        raise UsageError(f"{path} lists no target")
+    return list(entries.values())
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise UsageError(f"{path}: a list may have at most {MAX_BYTES >> 20} MB")
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}:{line}: not UTF-8; save the file in that encoding") from error
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _yaml_items(text: str, path: Path) -> list[tuple[int, Any]]:
+    try:
+        document = yaml_data.Document(text)
+    except yaml_data.DataError as error:
+        raise UsageError(f"{path}:{error.line}: {error}") from None
+    value = document.value
+    root: yaml_data.Path = ()
+    if isinstance(value, dict) and value.keys() == {"version", "targets"}:
+        if value["version"] != FORMAT_VERSION:
+            line = document.line(("version",))
+            raise UsageError(f"{path}:{line}: this MCPGuard reads version {FORMAT_VERSION} of the format")
+        value, root = value["targets"], ("targets",)
+    if not isinstance(value, list | None):
+        raise UsageError(
+            f"{path}:{document.line(root)}: expected a list of targets, or `version` and `targets`"
+        )
+    return [(document.line((*root, index)), item) for index, item in enumerate(value or ())]
+
+
+def _spelled_out(item: Any) -> Any:
+    if not isinstance(item, str):
+        return item
+    return {"url" if _URL.match(item) else "sdk" if _PACKAGE.match(item) else "command": item.strip()}

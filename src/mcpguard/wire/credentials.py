@@ -1,0 +1,47 @@
+"""Headers as the user gives them, with values from the environment or a file. No error shows a value."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from mcpguard.errors import UsageError
+from mcpguard.wire.headers import TOKEN
+
+MAX_BYTES = 64 << 10
+
+
+def read_headers(given: Iterable[str], folder: Path = Path()) -> dict[str, str]:
+    """Each is ``NAME: VALUE``, or ``@FILE`` for a file in ``folder`` with one on each line."""
+    lines = (line for one in given for line in (_lines(folder / one[1:]) if one.startswith("@") else [one]))
+    return dict(map(_header, lines))
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UsageError(
+            f"cannot read the headers in {path}: {getattr(error, 'strerror', 'not UTF-8')}"
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise UsageError(f"{path}: a file of headers may have at most {MAX_BYTES >> 10} KB")
+    return [line for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
+
+
+def _header(text: str) -> tuple[str, str]:
+    name, colon, value = (part.strip() for part in text.partition(":"))
+    if not (colon and TOKEN.fullmatch(name)):
+        raise UsageError("--header takes 'NAME: VALUE', or @FILE with one of these on each line")
+
+    def variable(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise UsageError(f"--header {name} uses the variable {match[1]}, which is not set")
+        return os.environ[match[1]].strip()
+
+    value = re.sub(r"\$\{(?:env:)?(\w+)\}", variable, value)
+    if "\n" in value or "\r" in value:
+        raise UsageError(f"--header {name} has a line break in its value")
+    return name.lower(), value
