@@ -7,6 +7,8 @@ import os
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mcpguard.auditing import structural
 from mcpguard.auditing.adjudicator.adjudicator import Adjudicator
 from mcpguard.auditing.adjudicator.interface import Plan
@@ -17,7 +19,7 @@ from mcpguard.guard.journal import Journal
 from mcpguard.guard.proxy import Proxy
 from mcpguard.guard.settings import Settings
 from mcpguard.model import Check
-from mcpguard.scenario import loader
+from mcpguard.scenario import defaults, loader
 from mcpguard.scenario.runner import puppet_runner
 from mcpguard.scenario.stage import OPEN_SECONDS, PuppetStage
 from mcpguard.spec import ledger
@@ -88,15 +90,31 @@ class Probe(NamedTuple):
     result: object
 
 
+def _made_lawful(candidate):
+    """A structural control is valid by the schema. Two kinds need more to keep the prose's rules too."""
+    scenario = candidate.trial.scenario
+    app, answers = scenario.app, scenario.answers
+    if "tasks" in app.options:
+        tools = [defaults.TOOL | {"execution": {"taskSupport": "optional"}}]
+        if scenario.subject == "server":
+            app = replace(app, tools=tools)
+        else:
+            answers = {"tools/list": {"result": {"tools": tools}}} | answers
+    if app.on.keys() & {"resources/subscribe", "resources/unsubscribe"} and app.capabilities is None:
+        app = replace(app, capabilities={"tools": {}, "resources": {"subscribe": True}})
+    candidate.trial.scenario = replace(scenario, app=app, answers=answers)
+    return candidate
+
+
 async def prove(subject, spec, globs=("*",), revision=LEGACY):
     """Each probe of the kind ``tolerates`` that is decided without the guard, and what it shows with it."""
 
     def candidates():
         plans = (
-            structural.plan(subject, spec, revision),
-            library.plan(loader.library(), revision, lambda *_: []),
+            map(_made_lawful, structural.plan(subject, spec, revision).candidates),
+            library.plan(loader.library(), revision, lambda *_: []).candidates,
         )
-        inbound = (each for plan in plans for each in plan.candidates if each.check.kind == "tolerates")
+        inbound = (each for plan in plans for each in plan if each.check.kind == "tolerates")
         return {
             each.check.id: each for each in inbound if any(fnmatchcase(each.check.id, glob) for glob in globs)
         }

@@ -83,7 +83,7 @@ class Offers:
         return seen is not None and monotonic() - seen.at >= self._tools.recheck_seconds
 
     def is_doubtful(self, kind: Kind, name: str, *, expires: bool) -> bool:
-        """Whether only a new listing can tell if and how it may be used. With ``expires`` an old one cannot."""
+        """Whether only a new listing can tell how it may be used. With ``expires`` an old one cannot."""
         seen = self._seen[kind].get(name)
         if seen is not None and not ((expires or seen.text is _UNKNOWN) and self.is_stale(kind, name)):
             return False
