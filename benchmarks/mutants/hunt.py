@@ -9,6 +9,7 @@ import copy
 import json
 import os
 import re
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -80,6 +81,7 @@ class Hunt:
                 adjudicator, observations = self._adjudicator(runner)
                 for batch in _batches(self._candidates):
                     await adjudicator.decide(Plan(batch))
+                    print(len(adjudicator.checks), "checks of the original", end="\r", file=sys.stderr)
                     for number in set(marks.read().split()):
                         fired[guards[int(number)].id] += [candidate.check.id for candidate in batch]
                 await adjudicator.decide(await observations.plan(runner))

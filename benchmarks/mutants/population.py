@@ -4,8 +4,8 @@ Structural: in the file of the protocol's models, each field's type becomes "any
 becomes optional, and each constraint is dropped. `method` is left alone, since the SDKs dispatch on it.
 
 Behavioral: in the client, server, shared and experimental folders, without ``OUT_OF_SCOPE``, each branch of
-an `if` that makes a protocol error or an HTTP refusal is removed. In the ``CORE`` files so is each that raises
-a new exception of any other type, since the SDKs enforce many rules with plain exceptions.
+an `if` that makes a protocol error or an HTTP refusal is removed. In the ``CORE`` files so is each that
+raises a new exception of any other type, since the SDKs enforce many rules with plain exceptions.
 """
 
 import random

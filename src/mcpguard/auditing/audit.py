@@ -138,12 +138,13 @@ async def _probe(
             found[f"rules of {revision}"] = selected(library.plan(scenarios, revision, locator))
         return found
 
+    monitored = "behavioral" in options.tracks and options.library
     progress("starting", 0, 0)
     planning = asyncio.get_running_loop().run_in_executor(None, plans)
     try:
-        async with puppet_runner(subject.puppet(), spec) as runner:
+        async with puppet_runner(subject.puppet(), spec if monitored else None) as runner:
             adjudicator, observations = Adjudicator(runner, progress), Observations(locator, spec)
-            if "behavioral" in options.tracks and options.library:
+            if monitored:
                 adjudicator.observers.append(observations.note)
             for stage, plan in (await planning).items():
                 await adjudicator.decide(plan, stage)

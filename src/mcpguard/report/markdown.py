@@ -9,16 +9,18 @@ from mcpguard.report.exchange import exchange_lines
 from mcpguard.report.verdict import why_incomplete
 from mcpguard.text import printable
 
-CHECK_SECTIONS = (
-    "claims",
-    "static_conformance",
-    "live_conformance",
-    "capabilities",
-    "seps",
-    "coherence",
-    "forward_compatibility",
-    "propagation",
-)
+CHECK_SECTIONS = {
+    "claims": "`--project`",
+    "static_conformance": "`--project`",
+    "live_conformance": "a server",
+    "capabilities": "a server",
+    "seps": "`--project`",
+    "coherence": "`--project`",
+    "forward_compatibility": "`--project`",
+    "propagation": None,
+}
+"""In their order, each with what it takes to have it."""
+
 _LANGUAGES = {"py": "python", "js": "js", "mjs": "js", "cjs": "js", "ts": "ts", "json": "json"}
 
 # Code, and the words that GitHub would turn into a link, a mention or a reference despite any backslash.
@@ -70,8 +72,14 @@ def _blocks(report: Report) -> Iterator[str]:
     ]
     yield _bullets(facts)
     sections = words.sections(report)
-    first = [sections.pop(key) for key in CHECK_SECTIONS if key in sections]
-    for table in (*words.changes(report), *first, *sections.values()):
+    for table in words.changes(report):
+        yield from _table(table)
+    for key, needs in CHECK_SECTIONS.items():
+        if key in sections:
+            yield from _table(sections.pop(key))
+        elif needs and report.command == "check":
+            yield from (f"## {words.section_title(key)}", f"Not checked: it needs {needs}.")
+    for table in sections.values():
         yield from _table(table)
     yield "## Findings"
     gaps = words.gaps_by_finding(report)

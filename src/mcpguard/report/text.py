@@ -56,7 +56,9 @@ class _Page:
             if not is_excused(finding):
                 yield ""
                 yield from self.finding(finding, gaps[finding.id])
-        for table in (*_excused(report, findings), *words.changes(report), *words.sections(report).values()):
+        sections = words.sections(report)
+        sections.pop("live_conformance", None)  # A row for each probe would bury the findings.
+        for table in (*_excused(report, findings), *words.changes(report), *sections.values()):
             if table.rows:
                 yield ""
                 yield from self._table(table)

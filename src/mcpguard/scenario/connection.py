@@ -19,7 +19,7 @@ MAX_RUNS = 400
 
 
 class Connection:
-    def __init__(self, stage: Stage, spec: Spec, patience: float, *, shared: bool) -> None:
+    def __init__(self, stage: Stage, spec: Spec | None, patience: float, *, shared: bool) -> None:
         self.runs = 0
         self._stage = stage
         self._spec = spec
@@ -28,7 +28,7 @@ class Connection:
         self._log = Log()
         self._stack = AsyncExitStack()
         self._conversation: Conversation | None = None
-        self._monitor: Monitor
+        self._monitor: Monitor | None = None
         self._monitored = 0
 
     @property
@@ -59,7 +59,8 @@ class Connection:
         return run
 
     async def _open(self, script: Script) -> Conversation:
-        self._monitor = Monitor(self._spec, script.revision, from_start=True, transport=script.transport)
+        if self._spec:
+            self._monitor = Monitor(self._spec, script.revision, from_start=True, transport=script.transport)
         peer, app = await self._stage.connect(script, self._log, self._stack)
         conversation = self._conversation = Conversation(peer, app, self._log, self._patience)
         await conversation.open(script)
@@ -68,6 +69,8 @@ class Connection:
         return conversation
 
     def _watch(self, script: Script) -> list[Violation]:
+        if self._monitor is None:
+            return []
         events, self._monitored = self._log.wire[self._monitored :], len(self._log.wire)
         found = [violation for event in events for violation in self._monitor.feed(event)]
         return [violation for violation in found if violation.role == script.role]
@@ -82,7 +85,9 @@ class Connection:
         if app := conversation.app:
             run.api, run.stopped = app.api, app.stopped
         run.violations = self._watch(script)
-        run.tested = frozenset(one for one in self._monitor.tested if one[1] == script.role)
+        # What a shared connection has tested depends on the order of the runs.
+        if self._monitor and not self._shared:
+            run.tested = frozenset(one for one in self._monitor.tested if one[1] == script.role)
         if run.spoiled or run.skipped:
             self._conversation = None
 

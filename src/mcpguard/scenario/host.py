@@ -23,7 +23,7 @@ def setting(script: Script) -> str:
 
 
 class Host:
-    def __init__(self, stage: Stage, spec: Spec) -> None:
+    def __init__(self, stage: Stage, spec: Spec | None) -> None:
         self.stage = stage
         self.load = 0
         """The runs that are in flight or waiting."""

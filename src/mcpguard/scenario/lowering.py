@@ -2,11 +2,12 @@
 
 import itertools
 import re
+from functools import cache
 from typing import Any
 
 from msgspec import UNSET, Struct
 
-from mcpguard.model import Transport, other
+from mcpguard.model import Role, Transport, other
 from mcpguard.scenario import defaults
 from mcpguard.scenario.format import Operation, Scenario, Step, Variant, word_of
 from mcpguard.scenario.patterns import ABSENT, ANY
@@ -25,7 +26,10 @@ class Trial(Struct, kw_only=True):
     revision: str
     transport: Transport
     reuse: bool = False
-    """It leaves no state behind, so it may share a connection. ``$id`` is then an unused request id."""
+    """It leaves no state behind, so it may share a connection. ``$id`` is then an unused request id.
+
+    Its application and its handshake must not vary.
+    """
     safeguard: str | None = None
     """An option of the SDK to turn on."""
     tool: str = "probe"
@@ -50,6 +54,39 @@ def _named(operation: Operation, name: str | None = None) -> Operation:
     word = word_of(operation)
     default = operation[word] if word in ("request", "notify") else word
     return {**operation, "as": name or operation.get("as", default)}
+
+
+def _replies(table: dict[str, Any], revision: str, transport: Transport) -> dict[str, list[dict[str, Any]]]:
+    return {
+        method: [
+            _reply(method, one, revision, transport)
+            for one in (given if isinstance(given, list) else [given])
+        ]
+        for method, given in table.items()
+    }
+
+
+def _reply(method: str, given: Any, revision: str, transport: Transport) -> dict[str, Any]:
+    reply = {} if given == "hold" else dict(given)
+    if not reply.pop("raw", False) and "result" in reply:
+        reply["result"] = defaults.complete_result(reply["result"], method, revision)
+    if method == "initialize" and transport == "http" and "result" in reply:
+        reply["headers"] = {"mcp-session-id": defaults.SESSION_ID, **lower_names(reply.get("headers", {}))}
+    return dict(_without_absent(reply))
+
+
+def _plain_answers(peer: Role, revision: str, transport: Transport, capabilities: Any) -> dict[str, Any]:
+    results = defaults.peer_results(peer, revision, capabilities)
+    table: dict[str, Any] = {method: {"result": result} for method, result in results.items()}
+    if transport == "http" and peer == "server":
+        table["GET"] = {"status": 405} if is_stateless(revision) else {"stream": True}
+        table["DELETE"] = {"status": 405 if is_stateless(revision) else 200}
+    return _replies(table, revision, transport)
+
+
+@cache
+def _usual_answers(peer: Role, revision: str, transport: Transport) -> dict[str, Any]:
+    return _plain_answers(peer, revision, transport, defaults.all_capabilities(peer))
 
 
 class _Lowering:
@@ -128,27 +165,13 @@ class _Lowering:
         return [_named(operation) for operation in body]
 
     def answers(self) -> dict[str, list[dict[str, Any]]]:
-        results = defaults.peer_results(self.peer, self.revision, self.capabilities)
-        table: dict[str, Any] = {method: {"result": result} for method, result in results.items()}
-        if self.trial.transport == "http" and self.peer == "server":
-            table["GET"] = {"status": 405} if self.stateless else {"stream": True}
-            table["DELETE"] = {"status": 405 if self.stateless else 200}
-        table |= {key: value for key, value in self.fill(self.scenario.answers).items() if value != ABSENT}
-        return {
-            method: [self.reply(method, one) for one in (given if isinstance(given, list) else [given])]
-            for method, given in table.items()
-        }
-
-    def reply(self, method: str, given: Any) -> dict[str, Any]:
-        reply = {} if given == "hold" else dict(given)
-        if not reply.pop("raw", False) and "result" in reply:
-            reply["result"] = defaults.complete_result(reply["result"], method, self.revision)
-        if method == "initialize" and self.trial.transport == "http" and "result" in reply:
-            reply["headers"] = {
-                "mcp-session-id": defaults.SESSION_ID,
-                **lower_names(reply.get("headers", {})),
-            }
-        return dict(_without_absent(reply))
+        revision, transport = self.revision, self.trial.transport
+        if self.scenario.capabilities is None:
+            plain = _usual_answers(self.peer, revision, transport)
+        else:
+            plain = _plain_answers(self.peer, revision, transport, self.capabilities)
+        own = {key: value for key, value in self.fill(self.scenario.answers).items() if value != ABSENT}
+        return plain | _replies(own, revision, transport)
 
     def handshake(self) -> list[Step]:
         if self.peer == "server":

@@ -1,6 +1,7 @@
 """Running trials: the control, then the fault, and what the two prove together."""
 
 import asyncio
+import hashlib
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -23,19 +24,21 @@ from mcpguard.wire.process import Command
 LANES = 8
 """Runs in flight on one stage."""
 PUPPETS = 2
+_KEPT_CONTROLS = 500
 GIVE_UP_SECONDS = 45
 """For how long the subject may do nothing but hang and crash."""
 
 
 class Runner:
-    def __init__(self, stages: Sequence[Stage], spec: Spec, lanes: int = LANES) -> None:
+    def __init__(self, stages: Sequence[Stage], spec: Spec | None, lanes: int = LANES) -> None:
+        """Without ``spec``, the monitor does not read the runs."""
         self.failure: str | None = None
         """Why it gave up on the subject. Every later trial is inconclusive."""
         self.safeguards: list[Safeguard] = []
         self._hosts = [Host(stage, spec) for stage in stages]
         self._width = lanes * len(stages)
         self._lanes = asyncio.Semaphore(self._width)
-        self._controls: dict[str, asyncio.Future[Run]] = {}
+        self._controls: dict[bytes, asyncio.Future[Run]] = {}
         self._failing_since: float | None = None
 
     async def aclose(self) -> None:
@@ -45,20 +48,19 @@ class Runner:
     async def run(self, trial: Trial, *, patience: float = 1, fresh: bool = False) -> Result:
         """``patience`` multiplies the bounded waits. With ``fresh`` no connection or control is shared."""
         scenario = trial.scenario
-        shared = trial.reuse and not fresh
         async with self._lanes:
             script = lower(trial, "control")
-            if shared:
-                control = await self._shared_control(trial, script)
+            shared = setting(script) if trial.reuse and not fresh else None
+            if fresh or patience != 1 or not scenario.varies:
+                control = await self._play(trial, "control", patience, shared)
             else:
-                control = await self._play(trial, script, patience, shared=False)
+                control = await self._common_control(trial, script, shared)
             fault = None
             if control.held and not control.skipped:
-                script = lower(trial, "fault")
                 if scenario.varies:
-                    fault = await self._play(trial, script, patience, shared=shared)
+                    fault = await self._play(trial, "fault", patience, shared)
                 else:
-                    fault = judged(control, script, scenario.skip_reason)
+                    fault = judged(control, lower(trial, "fault"), scenario.skip_reason)
         outcome, reason = _verdict(control, fault)
         return Result(trial=trial, outcome=outcome, reason=reason, control=control, fault=fault)
 
@@ -105,41 +107,48 @@ class Runner:
             await asyncio.wait(workers)
             self._controls.clear()
 
-    async def _shared_control(self, trial: Trial, script: Script) -> Run:
-        key = repr(script)
+    async def _common_control(self, trial: Trial, script: Script, shared: str | None) -> Run:
+        """Many trials have the same control, which is played once."""
+        key = hashlib.sha256(repr((script, shared is None, trial.scenario.skip_reason)).encode()).digest()
         if key in self._controls:
-            shared: Run = await asyncio.shield(self._controls[key])
-            return shared
+            played: Run = await asyncio.shield(self._controls[key])
+            return played
         future = self._controls[key] = asyncio.get_running_loop().create_future()
+        if len(self._controls) > _KEPT_CONTROLS:
+            del self._controls[next(iter(self._controls))]
         try:
-            future.set_result(await self._play(trial, script, 1, shared=True))
+            future.set_result(await self._play(trial, "control", 1, shared))
         finally:
             if future.cancel():
                 self._controls.pop(key, None)
         return future.result()
 
-    async def _play(self, trial: Trial, script: Script, patience: float, *, shared: bool) -> Run:
-        """One run. What goes wrong in company is tried again without it, so that it costs nobody else."""
-        variant: Variant = script.variant
+    async def _play(self, trial: Trial, variant: Variant, patience: float, shared: str | None) -> Run:
+        """One run, on a connection with the setting ``shared`` or on one of its own.
+
+        What goes wrong in company is tried again without it, so that it costs nobody else.
+        """
         host = min(self._hosts, key=lambda one: one.load)
         reason = trial.scenario.skip_reason
-        if self.failure:
-            return Run(script=script, spoiled=self.failure)
         try:
-            if shared:
-                run = await host.play_shared(trial, variant, setting(script))
+            run = None
+            if shared and not self.failure:
+                run = await host.play_shared(trial, variant, shared)
                 run = judged(run, run.script, reason)
                 if not (run.spoiled or run.stopped or (variant == "control" and not run.held)):
                     self._failing_since = None
                     return run
-            if not (shared and run.unanswered):
+            script = lower(trial, variant)
+            if self.failure:
+                return Run(script=script, spoiled=self.failure)
+            if run is None or not run.unanswered:
                 run = await host.play(script, patience)
             if run.unanswered and not self.failure:
                 self._note_failure(run)
                 run = await self._alone(host, script, patience) or run
         except RunError as error:
             self.failure = self.failure or str(error)
-            return Run(script=script, spoiled=self.failure)
+            return Run(script=lower(trial, variant), spoiled=self.failure)
         if not run.unanswered:
             self._failing_since = None
         return judged(run, script, reason)
@@ -181,7 +190,7 @@ def _verdict(control: Run, fault: Run | None) -> tuple[Outcome, str | None]:
 @asynccontextmanager
 async def puppet_runner(
     command: Command,
-    spec: Spec,
+    spec: Spec | None,
     *,
     puppets: int = PUPPETS,
     stage: Callable[[Command], PuppetStage] = PuppetStage,

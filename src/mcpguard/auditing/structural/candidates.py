@@ -39,8 +39,6 @@ def new_check(
 
 
 class ProbeCandidate(Candidate):
-    monitored = False  # The application gives one plain answer, whatever it is asked.
-
     def __init__(
         self, probe: Probe, exchange: Exchange, revision: str, aligner: Aligner, places: Places
     ) -> None:

@@ -28,6 +28,7 @@ from mcpguard.spec.revisions import FULL, LEGACY, MODERN, is_stateless
 from mcpguard.spec.source import Spec
 from mcpguard.wire.headers import request_headers
 from mcpguard.wire.meta import CLIENT_CAPABILITIES, CLIENT_INFO, PROTOCOL_VERSION, dig
+from mcpguard.wire.transcript import Event
 
 TOLERATED = "it takes what a client may not send, which breaks no rule of the server's"
 
@@ -140,7 +141,8 @@ class Scenarios:
         if result and result.fault and check.outcome in ("gap", "conforms"):
             outcome = "tolerated" if check.reason == TOLERATED else check.outcome
             expected = describe(check.rule, check.revision).summary
-            seen = narrate(result.trial.scenario, result.fault)
+            fault = result.fault
+            seen = _last_answer(fault) if outcome == "conforms" else narrate(result.trial.scenario, fault)
             self._results.row(check.revision, check.rule, sent_in(result), expected, seen, outcome)
 
     async def _observe(self, runner: LiveRunner) -> None:
@@ -180,6 +182,25 @@ class Scenarios:
             for message in embedded.values() if isinstance(embedded, dict) else [entry.get("received")]:
                 if dig(message, "method") in ("roots/list", "sampling/createMessage"):
                     self._profile.messages[message["method"]] = message
+
+
+def _last_answer(run: Run) -> str:
+    """What came after the last thing that the peer sent."""
+    words: list[str] = []
+    for event in run.transcript:
+        if not isinstance(event, Event):
+            continue
+        message, http = event.message, event.http
+        if event.sender == "client":
+            answering = isinstance(message, dict) and "method" not in message
+            words = words if answering or (http and http.end) else []
+        elif event.closed:
+            words.append("it closed its output")
+        elif http and http.status:
+            words.append(f"HTTP {http.status}")
+        elif isinstance(message, dict) and "method" not in message:
+            words.append(f"error {dig(message, 'error', 'code')}" if "error" in message else "a result")
+    return ", ".join(dict.fromkeys(words)) or "no answer"
 
 
 def sent_in(result: Result) -> str:

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+from itertools import takewhile
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -35,8 +36,8 @@ class Secrets:
         for secret in self._secrets:
             start = -1
             while (start := text.find(secret[:_TELLING], start + 1)) >= 0:
-                shared = os.path.commonprefix([secret, text[start : start + len(secret)]])
-                spans.append((start, start + len(shared)))
+                pairs = zip(secret, text[start : start + len(secret)], strict=False)
+                spans.append((start, start + len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))))
         parts, done = [], 0
         for start, end in sorted(spans):
             if start >= done:

@@ -62,7 +62,7 @@ def _aim(method: str, profile: Profile) -> dict[str, Any]:
 
 
 def _aimed(body: Any, method: str, aim: dict[str, Any], keys: tuple[Any, ...], is_fault: bool) -> Any:
-    """The message with the parameters of a request that works, but for the place that the probe is about."""
+    """The message with the parameters of a request that works, but for the probe's place."""
     message = copy.deepcopy(body)
     if str(message.get("method")).lower() != method.lower():
         message["method"] = method.upper() if str(message["method"]).isupper() else method
