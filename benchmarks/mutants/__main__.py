@@ -8,7 +8,6 @@ MCPGuard's source changes, so a run that was interrupted goes on where it stoppe
 
 import argparse
 import asyncio
-import hashlib
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable
@@ -18,25 +17,15 @@ from pathlib import Path
 
 import msgspec
 
-import mcpguard
+from benchmarks.audits import fingerprint
 from benchmarks.mutants import tables
 from benchmarks.mutants.hunt import Baseline, Hunt, Verdict
 from benchmarks.mutants.mutant import Mutant
 from benchmarks.mutants.population import SDKS, sample
 from mcpguard.cache import cache_dir
-from mcpguard.spec.source import Spec, load_spec
+from mcpguard.spec.source import load_spec
 
 FRESH_SEED = 2
-
-
-def fingerprint(spec: Spec) -> str:
-    """Of all that a verdict depends on."""
-    files = [file for file in Path(mcpguard.__file__).parent.rglob("*.*") if file.suffix != ".pyc"]
-    files += [file for file in Path(__file__).parent.glob("*.py") if file.name != "tables.py"]
-    digest = hashlib.sha256(repr(spec.info([])).encode())
-    for file in sorted(files):
-        digest.update(file.name.encode() + file.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 async def cached(file: Path, kind: type, compute: Callable[[], Awaitable]):
@@ -61,7 +50,8 @@ async def judge_all(hunt: Hunt, mutants: list[Mutant], store: Path) -> dict[Muta
 
 async def measure(seed: int, only: str, scratch: Path) -> None:
     spec = load_spec()
-    store = cache_dir("mutants-1", fingerprint(spec))
+    own = [file for file in Path(__file__).parent.glob("*.py") if file.name != "tables.py"]
+    store = cache_dir("mutants-1", fingerprint(spec, *own))
     hunts = [Hunt(sdk, spec, scratch / sdk.language) for sdk in SDKS]
     jobs = [
         judge_all(hunt, mutants, store)

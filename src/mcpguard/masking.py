@@ -163,7 +163,8 @@ def _hide(value: str) -> str:
     """A value that is secret as a whole. An authentication scheme stays."""
     if not value or is_reference(value):
         return value
-    return _compiled(_SCHEME).match(value)[0] + MASK  # type: ignore[index]
+    scheme = _compiled(_SCHEME).match(value)
+    return (scheme[0] if scheme else "") + MASK
 
 
 def path_secrets(url: str) -> list[Secret]:

@@ -166,7 +166,7 @@ class SpecInfo(Struct, kw_only=True):
 
 
 class Change(Struct, kw_only=True):
-    """The checks of one finding that went from one outcome to another. An absent check has the outcome None."""
+    """The checks of one finding that went from one outcome to another. None is an absent check."""
 
     status: Literal["introduced", "fixed", "not-comparable", "kept"]
     finding: str

@@ -117,11 +117,12 @@ class Runner:
         if len(self._controls) > _KEPT_CONTROLS:
             del self._controls[next(iter(self._controls))]
         try:
-            future.set_result(await self._play(trial, "control", 1, shared))
+            run = await self._play(trial, "control", 1, shared)
+            future.set_result(run)
         finally:
             if future.cancel():
                 self._controls.pop(key, None)
-        return future.result()
+        return run
 
     async def _play(self, trial: Trial, variant: Variant, patience: float, shared: str | None) -> Run:
         """One run, on a connection with the setting ``shared`` or on one of its own.

@@ -10,13 +10,13 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from mcpguard.adapters.git import ask_git, commit_of
 from mcpguard.adapters.python import uv
 from mcpguard.adapters.python.installation import Interpreter, describe
 from mcpguard.adapters.python.subject import PythonSubject
 from mcpguard.cache import cache_dir, ensure, is_complete
 from mcpguard.errors import RunError, UsageError
 from mcpguard.model import Target
-from mcpguard.wire.process import Command, CommandError, run
 
 _UNKNOWN_VERSION = "0"
 
@@ -55,7 +55,7 @@ def open_checkout(folder: Path, *, offline: bool) -> PythonSubject | None:
     description = describe(interpreter, str(folder))
     if version is None and members:
         description.dependencies.pop("mcp-types", None)
-    target = Target(name=names[0], version=version, commit=_git(folder, "rev-parse", "HEAD"))
+    target = Target(name=names[0], version=version, commit=commit_of(folder))
     return PythonSubject(target, interpreter, description, root=folder)
 
 
@@ -87,19 +87,9 @@ def _version(folder: Path, project: dict[str, Any]) -> str | None:
     version = _get(project, "project", "version")
     if not version and (folder / "PKG-INFO").is_file():
         version = HeaderParser().parsestr((folder / "PKG-INFO").read_text("utf-8-sig", "replace"))["Version"]
-    if not version and (described := _git(folder, "describe", "--tags", "--match=v[0-9]*")):
+    if not version and (described := ask_git(folder, "describe", "--tags", "--match=v[0-9]*")):
         version = re.sub(r"-(\d+)-g[0-9a-f]+$", r"+\1", described.removeprefix("v"))
     return version if isinstance(version, str) and re.fullmatch(r"[\w.!+-]+", version) else None
-
-
-def _git(folder: Path, *arguments: str) -> str | None:
-    if not (folder / ".git").exists():
-        return None
-    try:
-        done = run(Command(["git", "-c", f"safe.directory={folder}", *arguments], cwd=folder), timeout=30)
-    except CommandError:
-        return None
-    return done.stdout.strip() if done.status == 0 else None
 
 
 def _environment(requirements: list[str], own: list[str], version: str, offline: bool) -> Path:

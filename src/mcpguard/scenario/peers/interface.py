@@ -78,7 +78,7 @@ class Peer(ABC):
             "method": barrier_method(self.revision),
         }
         if is_stateless(self.revision):
-            return with_request_meta(request, self.revision, defaults.all_capabilities("client"))
+            request = with_request_meta(request, self.revision, defaults.all_capabilities("client"))
         return request
 
     def reply_for(self, key: str, default: dict[str, Any] = _UNKNOWN_METHOD) -> dict[str, Any]:

@@ -1,0 +1,80 @@
+"""What the audit finds in each subject, how much it decides, and how often the wire corrects the models.
+
+python -m benchmarks.findings
+"""
+
+from collections import Counter, defaultdict
+from typing import get_args
+
+from benchmarks.audits import SUBJECTS, full_audit, heading, row, share
+from mcpguard.model import SEVERITIES, Kind, Outcome, Report, Track
+
+DECIDED = ("gap", "conforms")
+
+
+def findings(reports: dict[str, Report]) -> None:
+    groups = [("track", get_args(Track)), ("kind", get_args(Kind)), ("severity", SEVERITIES[::-1])]
+    heading("Subject", "Findings", "At MUST level", *(" / ".join(values) for _, values in groups))
+    for target, report in reports.items():
+        musts = sum(str(report.rules[one.rule].level).startswith("MUST") for one in report.findings)
+        counts = [
+            " / ".join(str(sum(getattr(one, key) == value for one in report.findings)) for value in values)
+            for key, values in groups
+        ]
+        row(f"`{target}`", len(report.findings), musts, *counts)
+
+
+def coverage(reports: dict[str, Report]) -> None:
+    heading(
+        "Subject",
+        "Revision",
+        "Checks",
+        " / ".join(get_args(Outcome)),
+        "Constraints decided",
+        "Of those it has",
+    )
+    for target, report in reports.items():
+        for revision in report.spec.revisions:
+            checks = [check for check in report.checks if check.revision == revision]
+            outcomes = Counter(check.outcome for check in checks)
+            by_constraint = defaultdict(list)
+            for check in checks:
+                if check.rule.startswith("schema.") and check.constraint:
+                    by_constraint[check.constraint].append(check)
+            decided = sum(any(one.outcome in DECIDED for one in each) for each in by_constraint.values())
+            lacking = sum(all(map(_for_want_of_tasks, each)) for each in by_constraint.values())
+            row(
+                f"`{target}`",
+                revision,
+                len(checks),
+                " / ".join(f"{outcomes[outcome]:,}" for outcome in get_args(Outcome)),
+                share(decided, len(by_constraint)),
+                share(decided, len(by_constraint) - lacking),
+            )
+
+
+def _for_want_of_tasks(check) -> bool:
+    return check.outcome == "skipped" and "task" in check.reason.lower()
+
+
+def predictions(reports: dict[str, Report]) -> None:
+    heading("Subject", "Predictions", "Predicted a gap, and it conforms", "Predicted none, and there is one")
+    for target, report in reports.items():
+        pairs = Counter(
+            (check.predicted, check.outcome)
+            for check in report.checks
+            if check.predicted and check.outcome in DECIDED
+        )
+        false, missed = pairs["gap", "conforms"], pairs["conforms", "gap"]
+        row(
+            f"`{target}`",
+            pairs.total(),
+            share(false, false + pairs["gap", "gap"]),
+            share(missed, missed + pairs["conforms", "conforms"]),
+        )
+
+
+if __name__ == "__main__":
+    audited = {target: full_audit(target) for target in SUBJECTS}
+    for table in (findings, coverage, predictions):
+        table(audited)
