@@ -1,13 +1,12 @@
-"""How ``guard`` and ``pin`` are told of a server."""
+"""How ``check``, ``guard`` and ``pin`` are told of a server."""
 
-import os
 import re
 from typing import Annotated
 
 import typer
 
 from mcpguard.errors import UsageError
-from mcpguard.wire.headers import TOKEN
+from mcpguard.wire.credentials import read_headers
 from mcpguard.wire.process import Command
 
 Server = Annotated[
@@ -22,7 +21,7 @@ Headers = Annotated[
         "--header",
         "-H",
         metavar="'NAME: VALUE'",
-        help="Send this header to the URL; ${NAME} is read from the environment. Repeatable.",
+        help="Send this header, or those in @FILE; ${NAME} is read from the environment. Repeatable.",
     ),
 ]
 
@@ -36,20 +35,4 @@ def read_server(words: list[str] | None, headers: list[str] | None) -> tuple[str
         return Command(words), {}
     if len(words) > 1:
         raise UsageError("give one URL, or a command after --")
-    return words[0], dict(map(_header, headers or ()))
-
-
-def _header(text: str) -> tuple[str, str]:
-    name, colon, value = (part.strip() for part in text.partition(":"))
-    if not (colon and TOKEN.fullmatch(name)):
-        raise UsageError("--header takes 'NAME: VALUE'")
-
-    def variable(match: re.Match[str]) -> str:
-        if match[1] not in os.environ:
-            raise UsageError(f"--header {name} uses the variable {match[1]}, which is not set")
-        return os.environ[match[1]].strip()
-
-    value = re.sub(r"\$\{(?:env:)?(\w+)\}", variable, value)
-    if "\n" in value or "\r" in value:
-        raise UsageError(f"--header {name} has a line break in its value")
-    return name.lower(), value
+    return words[0], read_headers(headers or ())

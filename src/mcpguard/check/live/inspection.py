@@ -56,7 +56,8 @@ class Inspection:
 
     async def _walk_all(self, revisions: Sequence[str]) -> ServerError | None:
         failure = None
-        for revision in revisions or [None]:
+        asked: Sequence[str | None] = revisions or (None,)
+        for revision in asked:
             try:
                 await self._walk(revision, required=True)
             except ServerError as error:

@@ -94,8 +94,8 @@ class Scenarios:
             self.outcomes[check.id] = replace(check)
         results.checks += judge.checks
         self._report_gaps(judge)
-        for candidate in plan.candidates:
-            self._row(candidate.check)
+        for played in plan.candidates:
+            self._row(played.check)
         await self._observe(runner)
         if runner.failure and not profile.broken:
             results.error(runner.failure)
@@ -180,8 +180,8 @@ class Scenarios:
         for entry in run.entries:
             embedded = dig(entry, "received", "result", "inputRequests")
             for message in embedded.values() if isinstance(embedded, dict) else [entry.get("received")]:
-                if dig(message, "method") in ("roots/list", "sampling/createMessage"):
-                    self._profile.messages[message["method"]] = message
+                if (method := dig(message, "method")) in ("roots/list", "sampling/createMessage"):
+                    self._profile.messages[method] = message
 
 
 def _last_answer(run: Run) -> str:

@@ -79,7 +79,7 @@ def _aimed(body: Any, method: str, aim: dict[str, Any], keys: tuple[Any, ...], i
 
 
 def of_scenario(scenario: Scenario, profile: Profile) -> Scenario:
-    """A scenario for a puppet with the plain application, whose tool or prompt becomes one of the server's."""
+    """A scenario for the plain puppet, whose tool or prompt becomes one of the server's."""
     app = scenario.app
     if scenario.kind == "permits":
         raise Unreachable("it concerns what the server's own code sends")
