@@ -1,10 +1,13 @@
 import os
+import signal
 
 import pytest
 
 from tests.support.shared import SHARED, SPEC_DIR
 
 os.environ["MCPGUARD_SPEC_URL"] = ""
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

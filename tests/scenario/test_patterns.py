@@ -15,6 +15,7 @@ from mcpguard.scenario.patterns import holds, matches, rests_on_silence
         ({"$has": {"a": 1}}, [{}, {"a": 1}], {"a": 1}),
         ({"$regex": "^4"}, "42", 42),
         ({"$range": [0, 1]}, 1, True),
+        ({"$closed": {"a": "$any"}}, {"a": 1}, {"a": 1, "b": None}),
         ({"$exactly": {"a": [1]}}, {"a": [1]}, {"a": [1], "b": 2}),
     ],
 )

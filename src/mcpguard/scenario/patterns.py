@@ -30,6 +30,7 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "$regex": lambda regex, value: isinstance(value, str) and re.search(regex, value) is not None,
     "$range": lambda bounds, value: type(value) in (int, float) and bounds[0] <= value <= bounds[1],
     "$exactly": same,
+    "$closed": lambda pattern, value: matches(pattern, value) and value.keys() <= pattern.keys(),
 }
 
 

@@ -178,6 +178,8 @@ def _operator(key: str, pattern: dict[str, Any], path: Path) -> None:
     given = pattern[key]
     if key == "$in" and not isinstance(given, list):
         raise Invalid(path, "`$in` takes a list")
+    if key == "$closed" and (not isinstance(given, dict) or given.keys() & OPERATORS.keys()):
+        raise Invalid(path, "`$closed` takes an object")
     if key == "$range" and not (
         isinstance(given, list) and len(given) == 2 and all(type(bound) in (int, float) for bound in given)
     ):

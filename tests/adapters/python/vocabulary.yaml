@@ -20,7 +20,7 @@
     all:
       - received: {result: {tools: {$has: {description: {$regex: "^it's \"quoted\""}}}}}
       - handled: {params: {arguments: {$exactly: {count: $count}}, _meta: {progressToken: t}}}
-      - received: {result: {structuredContent: {sum: {$range: [3, 4]}}}}
+      - received: {result: {structuredContent: {$closed: {sum: {$range: [3, 4]}}}}}
       - received: {id: refused, result: {isError: true}}
       - not: {handled: {params: {arguments: {count: 0}}}}
 

@@ -22,6 +22,7 @@
       - received: {method: notifications/progress, params: {progress: $value, total: {$range: [9, 9]}}}
       - received: {params: {data: {$regex: "exit.7"}, logger: $absent}}
       - received: {result: {content: {$has: {$exactly: {type: text, text: ok}}}}}
+      - received: {result: {content: {$has: {$closed: {type: text, text: $any}}}}}
 
 - <<: *server
   name: offers

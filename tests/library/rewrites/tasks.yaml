@@ -82,3 +82,6 @@ tasks.list-complete/server/violates:
 
 tasks.cancel-sets-status/server/violates:
   - {when: {received: {id: cancel}}, set: {received.result.status: working}}
+
+tasks.cancelled-stays/server/violates:
+  - {when: {received: {id: state}}, if: {finished: {method: tools/call}}, set: {received.result.status: completed}}

@@ -54,7 +54,9 @@ def _groups(gaps: list[Gap]) -> dict[str, list[Gap]]:
             and gap.candidate.check.kind in ("violates", "permits")
             and not gap.cause.proposed_by
         ):
-            explained.setdefault(_duty(gap), gap.cause.id)
+            check = gap.candidate.check
+            explained.setdefault((check.constraint or check.rule, check.role), gap.cause.id)
+            explained.setdefault((check.rule, check.role), gap.cause.id)
     groups = defaultdict(list)
     plainest: dict[Any, str] = {}
     for gap in gaps:
@@ -63,17 +65,13 @@ def _groups(gaps: list[Gap]) -> dict[str, list[Gap]]:
         if gap.cause.track == "structural" and place in claimed and plainest.setdefault(place, id) == id:
             id = claimed[place]
         elif not gap.cause.probed:
-            id = explained.get(_duty(gap), id)
+            check = gap.candidate.check
+            id = explained.get((check.constraint or check.rule, check.role), id)
         groups[id].append(gap)
     return {
         id: sorted(group, key=lambda gap: (gap.cause.id != id, not gap.cause.probed))
         for id, group in groups.items()
     }
-
-
-def _duty(gap: Gap) -> tuple[Any, ...]:
-    check = gap.candidate.check
-    return check.rule, check.constraint, check.role
 
 
 def _place(gap: Gap) -> tuple[Any, ...]:

@@ -128,11 +128,17 @@ def _isolated(trial: Trial, variant: Variant, pattern: Entry) -> Trial:
 
 
 def _common(first: Any, second: Any) -> Any:
-    """A pattern for what two samples share. Ports, session ids and times differ from run to run."""
+    """A pattern for what two samples share. Ports, session ids and times differ from run to run.
+
+    It admits no further key, since the fault may be that one is missing.
+    """
     if same(first, second):
         return {"$exactly": first} if isinstance(first, dict | list) else first
     if isinstance(first, dict) and isinstance(second, dict):
-        return {key: _common(part, second[key]) for key, part in first.items() if key in second}
+        shared = {key: _common(part, second[key]) for key, part in first.items() if key in second}
+        return {"$closed": shared} if first.keys() == second.keys() else shared
+    if isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
+        return list(map(_common, first, second))
     return ANY
 
 

@@ -203,8 +203,7 @@
   gap-if: {received: {method: notifications/elicitation/complete}}
   hints: [elicit complete, completion notifier, elicitation id]
 
-- &unknown
-  rule: elicitation.unknown-completion-ignored
+- rule: elicitation.completion-known-id
   subject: client
   kind: tolerates
   title: The completion of an elicitation that was never made reaches the application
@@ -214,19 +213,8 @@
   steps:
     - *ask-url
     - send: {method: notifications/elicitation/complete, params: {elicitationId: $given}}
-  gap-if: &told {handled: {method: notifications/elicitation/complete}}
+  gap-if: {handled: {method: notifications/elicitation/complete}}
   hints: [received notification, onnotification, elicit complete notification]
-
-- <<: *unknown
-  name: repeated
-  title: A second completion of one elicitation reaches the application
-  vary: {}
-  steps:
-    - *ask-url
-    - &complete {send: {method: notifications/elicitation/complete, params: {elicitationId: first}}}
-    - {<<: *complete, only: fault}
-  control-if: *told
-  gap-if: {order: [*told, *told]}
 
 - rule: elicitation.required-error-lists
   subject: server

@@ -174,6 +174,7 @@
   gap-if: {handled: {method: prompts/get}}
 
 - rule: prompts.internal-error
+  counts-as: completion.internal-error
   subject: server
   kind: violates
   title: An exception in a prompt's handler does not get error -32603

@@ -129,7 +129,7 @@
   hints: [read resource, not found, error code]
 
 - rule: resources.internal-error
-  counts-as: prompts.internal-error
+  counts-as: completion.internal-error
   subject: server
   kind: violates
   title: An exception in a resource's handler does not get error -32603
@@ -140,18 +140,17 @@
   gap-if: {received: {id: read, error: {$not: {code: -32603}}}}
   hints: [_handle_request, except exception, error data, raise exceptions]
 
-# A high-level server finds no resource for such a string, so only the low level can show whether it looks.
+# At the low level it is the application that resolves a URI, and so has to check it.
 - rule: resources.uri-validated
   subject: server
   kind: tolerates
   title: A string that is no URI reaches the handler of resources/read
   transports: [stdio]
   vary: {uri: {fault: not a uri, control: "probe://item"}}
-  app: {api: low, resources: *item}
+  app: {resources: *item}
   steps: &read-uri
     - call: {method: resources/read, params: {uri: $uri}}
   gap-if: {handled: {method: resources/read}}
-  constraint: {path: ReadResourceRequestParams.uri, keyword: format}
   hints: [read resource request params, uri]
 
 - rule: resources.binary-encoded

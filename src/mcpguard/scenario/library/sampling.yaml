@@ -200,22 +200,22 @@
   gap-if: {received: {id: asked, error: {$not: {code: -1}}}}
   hints: [received request, error, code]
 
+# The application's handler could refuse these too, so an SDK that passes them on breaks no rule itself.
 - &unbalanced
   rule: sampling.missing-result-error
   subject: client
-  kind: violates
-  title: A sampling request that leaves a tool use without its result does not get error -32602
+  kind: tolerates
+  title: A sampling request that leaves a tool use without its result is served
   transports: [stdio]
   vary: *one-of-two
   app: *with-tools
   steps:
     - {call: {method: sampling/createMessage, params: *past}, as: asked}
-  control-if: *answered
-  gap-if: {received: {id: asked, error: {$not: {code: -32602}}}}
+  gap-if: *answered
   hints: [received request, create message request, sampling callback]
 
 - <<: *unbalanced
   rule: sampling.mixed-content-error
   counts-as: sampling.missing-result-error
-  title: A sampling request that mixes a tool result with text does not get error -32602
+  title: A sampling request that mixes a tool result with text is served
   vary: *mixed-last

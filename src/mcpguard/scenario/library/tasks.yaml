@@ -438,10 +438,11 @@
   gap-if: {received: {id: cancel, result: {status: {$not: cancelled}}}}
   hints: [cancel task, update task status]
 
-# A server may have deleted the task, so an error conforms. Silence does not.
-- <<: *cancelled
+# A server may have deleted the task, so an error conforms.
+- &outlived
+  <<: *cancelled
   rule: tasks.cancelled-stays
-  title: When the work of a cancelled task finishes, the server stops answering or gives the task another status
+  title: When the work of a cancelled task finishes, the server gives the task another status
   steps:
     - *create
     - await: {handled: {method: tools/call}}
@@ -450,9 +451,16 @@
     - {await: {finished: {method: tools/call}}, only: fault}
     - {send: {method: tasks/get, params: *task}, as: state}
     - {await: {received: {id: state}}, within: 1000}
-  control-if: &stayed {any: [{received: {id: state, result: {status: cancelled}}}, {received: {id: state, error: $any}}]}
-  gap-if: {not: *stayed}
+  control-if: &told {received: {id: state}}
+  gap-if: {received: {id: state, result: {status: {$not: cancelled}}}}
   hints: [run task, execute, complete, fail, terminal]
+
+- <<: *outlived
+  rule: jsonrpc.one-response
+  name: after-cancelled-task
+  revisions: ["2025-11-25"]
+  title: When the work of a cancelled task finishes, the server stops answering
+  gap-if: {not: *told}
 
 - &unknown
   <<: *running
@@ -485,7 +493,7 @@
 
 - <<: *unknown
   rule: tasks.internal-error
-  counts-as: prompts.internal-error
+  counts-as: completion.internal-error
   title: An exception in the handler of tasks/list does not get error -32603
   vary: {handler: {fault: [{raise: broken}], control: [{return: {tasks: []}}]}}
   app: {<<: *app, on: {tasks/list: $handler}}

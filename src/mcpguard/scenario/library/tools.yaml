@@ -190,14 +190,14 @@
   subject: server
   kind: violates
   severity: info
-  title: A call of a tool that does not exist does not get error -32602
+  title: A call of a tool that does not exist gets a result, and not a protocol error
   needs: nothing
   capability: tools
   steps:
     - *list
     - {call: {method: tools/call, params: {name: mcpguard-no-such-tool-5f1c9e, arguments: {}}}, as: call, only: fault}
   control-if: {received: {id: list, result: $any}}
-  gap-if: {received: {id: call, error: {$not: {code: -32602}}}}
+  gap-if: {received: {id: call, result: $any}}
   hints: [call tool, unknown tool, not found, is error]
 
 - &input
@@ -224,15 +224,6 @@
   title: A tool that requires an argument runs for a call that has no arguments at all
   transports: [stdio]
   vary: {given: {fault: $absent, control: {count: 1}}}
-
-- <<: *input
-  name: coerced
-  kind: tolerates
-  severity: low
-  title: A tool whose inputSchema demands an integer runs for a string that spells one
-  transports: [stdio]
-  vary: {given: {fault: {count: "1"}, control: {count: 1}}}
-  hints: [arguments, model validate, pre parse, coerce]
 
 - rule: tools.input-validated
   name: not-an-object

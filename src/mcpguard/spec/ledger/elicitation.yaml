@@ -120,7 +120,7 @@ rules:
     level: MUST
     actor: client
     summary: A client disregards a completion for an elicitation that is unknown or already done.
-    tested: [scenario]
+    untested: An SDK only passes the notification on, and it is the application that acts on it or does not.
     stated:
       - 2025-11-25 client/elicitation#completion-notifications-for-url-mode-elicitation 8bd98ee1
 

@@ -61,7 +61,7 @@ rules:
     level: MUST
     actor: host
     summary: An icon is loaded only from an https or data URI.
-    untested: Binds whoever fetches the icon; icons.unsafe-scheme-rejected tests the client's part.
+    untested: Binds whoever fetches and displays icons, which an SDK does not do.
     stated:
       - 2025-11-25 basic/index#icons 53bf3b69
       - 2026-07-28 basic/index#icons 53bf3b69
@@ -70,7 +70,7 @@ rules:
     level: MUST
     actor: client
     summary: A client refuses an icon whose URI has a dangerous scheme, such as javascript or file.
-    tested: [scenario]
+    untested: The host can still refuse an icon that its SDK has passed on, so an SDK cannot be seen to break this.
     stated:
       - 2025-11-25 basic/index#icons a1744d47
       - 2026-07-28 basic/index#icons a1744d47

@@ -58,6 +58,10 @@ def exactly(wanted: Any) -> Test:
     return lambda value: matches(wanted, value) and matches(value, wanted)
 
 
+def no_more_than(pattern: dict[str, Any]) -> Test:
+    return lambda value: matches(pattern, value) and value.keys() <= pattern.keys()
+
+
 def seen(pattern: Any) -> bool:
     return any(matches(pattern, entry) for entry in log)
 

@@ -8,6 +8,7 @@ from .methods import NOTIFICATIONS, REQUESTS, TASK_HANDLERS
 from .operations import handler_body, result_code, runs_tasks
 from .setup import NO_TASKS, Setup
 
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 _NAMES = {
     "tools/list": "list_tools",
     "tools/call": "call_tool",
@@ -98,12 +99,22 @@ def _handler_1(setup: Setup, method: str) -> Lines:
     if method in _UNPACKED and all(_passes_the_decorator(method, one) for one in setup.handlers[method]):
         body = [_CONTEXT, *_unpacked_body(setup, method)]
         return [f"@server.{name}()", *block(f"async def {name}({', '.join(_UNPACKED[method])})", body)]
+    if method == "resources/read" and not all(map(_BASE64.fullmatch, _blobs(setup.handlers[method]))):
+        raise Unsupported("this SDK takes a resource's bytes, and encodes them itself")
 
     def wrapped(result: Any) -> str:
         return f"types.ServerResult({result_code(setup, method, result)})"
 
     body = [_CONTEXT, *handler_body(setup, method, "request.params", wrapped)]
     return [*block(f"async def {name}(request)", body), f"server.request_handlers[{request}] = {name}"]
+
+
+def _blobs(operations: list[dict[str, Any]]) -> list[str]:
+    results = [one["return"] for one in operations if isinstance(one.get("return"), dict)]
+    contents = [
+        one for result in results if isinstance(result.get("contents"), list) for one in result["contents"]
+    ]
+    return [str(one["blob"]) for one in contents if isinstance(one, dict) and "blob" in one]
 
 
 def _passes_the_decorator(method: str, operation: dict[str, Any]) -> bool:

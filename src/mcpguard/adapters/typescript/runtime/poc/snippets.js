@@ -21,6 +21,8 @@ const oneOf = (patterns) => (value) => patterns.some((pattern) => matches(patter
 
 const has = (pattern) => (value) => Array.isArray(value) && value.some((item) => matches(pattern, item));
 
+const noMoreThan = (pattern) => (value) => matches(pattern, value) && Object.keys(value).every((key) => key in pattern);
+
 const regex = (source) => (value) => typeof value === "string" && new RegExp(source).test(value);
 
 const range = (low, high) => (value) => typeof value === "number" && low <= value && value <= high;

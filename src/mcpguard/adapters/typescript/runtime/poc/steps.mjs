@@ -8,6 +8,7 @@ const OPERATORS = {
   $has: (inner) => call("has", pattern(inner)),
   $regex: (source) => call("regex", source),
   $range: (bounds) => call("range", ...bounds),
+  $closed: (inner) => call("noMoreThan", pattern(inner)),
   $exactly: (value) => call("exactly", value),
 };
 
