@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from mcpguard.check.live.borrowed import NO_SUCH
 from mcpguard.check.live.endpoint import Endpoint
 from mcpguard.check.live.http_stage import HttpStage
 from mcpguard.check.live.stdio_stage import StdioStage, messages_of
@@ -18,8 +19,6 @@ from mcpguard.spec.source import Spec
 from mcpguard.wire.meta import dig
 
 HTTP_LANES = 8
-NO_SUCH = "mcpguard-no-such-"
-"""How the library's names for things that do not exist begin."""
 
 _RETRIES = 3
 _HANGS = 2

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from mcpguard.auditing.adjudicator.adjudicator import PATIENCE, Adjudicator
 from mcpguard.auditing.adjudicator.interface import Candidate, Plan
 from mcpguard.auditing.behavioral.library import ScenarioCandidate
+from mcpguard.check.live.borrowed import Unfit, borrow, can_borrow
 from mcpguard.check.live.endpoint import Endpoint
 from mcpguard.check.live.results import Results, describe
 from mcpguard.check.live.runner import LiveRunner
+from mcpguard.check.live.stdio_stage import needs_own_process
 from mcpguard.check.live.walk import Profile
 from mcpguard.masking import mask, mask_value
 from mcpguard.model import SEVERITIES, Check, Evidence, Finding, Progress
@@ -33,6 +35,7 @@ from mcpguard.wire.transcript import Event
 TOLERATED = "it takes what a client may not send, which breaks no rule of the server's"
 
 _ORIGIN = "http.origin-validated"
+_UNCLAIMED = "tasks.undeclared-ignored"
 
 
 class Judge(Adjudicator):
@@ -47,7 +50,8 @@ def fitting(revision: str, transport: str) -> Iterator[Scenario]:
     """In a revision that the ledger does not cover, these are JSON-RPC's own."""
     nearest = revision if revision in FULL else MODERN if is_stateless(revision) else LEGACY
     for scenario in loader.library():
-        if scenario.subject == "server" and scenario.needs != "puppet" and transport in scenario.transports:
+        own = scenario.subject == "server" and scenario.needs != "puppet" and transport in scenario.transports
+        if own or can_borrow(scenario):
             general = scenario.rule.startswith("jsonrpc.") and scenario.kind == "violates"
             if nearest in revisions_of(scenario) and (revision in FULL or general):
                 yield scenario
@@ -80,12 +84,19 @@ class Scenarios:
     async def run(self, runner: LiveRunner, progress: Progress) -> None:
         profile, results, plan = self._profile, self._results, Plan([], [])
         for position, scenario in enumerate(fitting(profile.revision, self._endpoint.transport)):
+            try:
+                scenario = borrow(scenario, profile) if can_borrow(scenario) else scenario
+                reason = obstacle(scenario, profile)
+            except Unfit as unfit:
+                reason = str(unfit)
             trial = live_trial(scenario, self._endpoint, profile)
             candidate = ScenarioCandidate(trial, lambda *_: [], position)
-            if reason := obstacle(scenario, profile):
+            if reason:
                 plan.skipped.append(replace(candidate.check, outcome="skipped", reason=reason))
             else:
                 plan.candidates.append(candidate)
+        if self._endpoint.transport == "stdio":  # The others then follow each other on one process.
+            plan.candidates.sort(key=lambda candidate: needs_own_process(candidate.trial))
         judge = Judge(runner, progress)
         judge.observers.append(lambda candidate, result: self._last.update({candidate.check.id: result}))
         await judge.decide(plan, f"rules of {profile.revision}")
@@ -116,9 +127,11 @@ class Scenarios:
                 notes.append("silence rests on a barrier and a bounded wait")
             if check.rule == _ORIGIN and self._endpoint.remote:
                 severity, notes = "low", ["a server that is not local may allow every origin on purpose"]
+            if check.rule == _UNCLAIMED:
+                severity, notes = "info", ["the server claims no tasks, and a client may not ask it for one"]
             evidence = Evidence(
                 expected=cause.expected,
-                observed=cause.observed,
+                observed=_with_answer(cause.observed, fault),
                 control=cause.control,
                 transcript=transcript(fault),
                 notes=notes,
@@ -142,7 +155,9 @@ class Scenarios:
             outcome = "tolerated" if check.reason == TOLERATED else check.outcome
             expected = describe(check.rule, check.revision).summary
             fault = result.fault
-            seen = _last_answer(fault) if outcome == "conforms" else narrate(result.trial.scenario, fault)
+            seen = _last_answer(fault)
+            if outcome != "conforms":
+                seen = _with_answer(narrate(result.trial.scenario, fault), fault)
             self._results.row(check.revision, check.rule, sent_in(result), expected, seen, outcome)
 
     async def _observe(self, runner: LiveRunner) -> None:
@@ -182,6 +197,11 @@ class Scenarios:
             for message in embedded.values() if isinstance(embedded, dict) else [entry.get("received")]:
                 if (method := dig(message, "method")) in ("roots/list", "sampling/createMessage"):
                     self._profile.messages[method] = message
+
+
+def _with_answer(observed: str, run: Run) -> str:
+    """Where all that was observed is that something did not come, add what came instead."""
+    return f"{observed} (it gave {_last_answer(run)})" if "sent nothing like" in observed else observed
 
 
 def _last_answer(run: Run) -> str:

@@ -12,6 +12,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from mcpguard.scenario.log import Log
+from mcpguard.scenario.lowering import Trial, lower
 from mcpguard.scenario.peers.interface import Peer, is_request, is_response
 from mcpguard.scenario.peers.stdio import StdioPeer
 from mcpguard.scenario.script import Action, Script
@@ -43,6 +44,10 @@ def _setting(script: Script) -> str | None:
     first = messages[0] if messages else None
     complete = isinstance(dig(first, "params", "_meta", CLIENT_CAPABILITIES), dict)
     return script.revision if complete and declared_revision(first) == script.revision else None
+
+
+def needs_own_process(trial: Trial) -> bool:
+    return _setting(lower(trial, "fault")) is None
 
 
 class _Process:

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import difflib
+import re
 import time
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from mcpguard.check.live.endpoint import Call, Endpoint
 from mcpguard.check.live.launches import Launch, running
@@ -19,18 +21,24 @@ from mcpguard.text import shorten
 from mcpguard.wire.carriers import HttpCarrier, ServerError, StdioCarrier
 from mcpguard.wire.client import LISTS, RpcError, Server
 from mcpguard.wire.headers import request_headers
+from mcpguard.wire.http_client import Exchange
 from mcpguard.wire.meta import dig
 
-SAMPLES = 3
-"""How many resources are read, and how many prompts fetched."""
+SAMPLES = 5
+"""How many resources and templates are read, and how many prompts fetched."""
 
 LISTEN = "subscriptions/listen"
 NO_RESOURCE = "mcpguard://no-such-resource"
 
+_NO_PROMPT = "mcpguard-no-such-prompt"
+_MAX_ARGUMENTS = 10
 _ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
 _BRIEF_SECONDS = 3.0
 """For what the server need not answer."""
 _SLOW_TOOL_SECONDS = 5.0
+_FILLER = "1"
+"""For an argument that the server does not complete. It reads as text, a number or a flag."""
+_VARIABLE = re.compile(r"\{(\w+)\}")
 _FATAL = ("exit", "hang", "flood", "network", "unauthorized")
 
 
@@ -63,6 +71,10 @@ class Profile:
     lists: dict[str, list[Any]] = field(default_factory=dict)
     working: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By method, parameters with which it worked."""
+    completable: dict[str, Any] | None = None
+    """The parameters of a completion for a prompt, which worked."""
+    demanding: dict[str, Any] | None = None
+    """The parameters with which a prompt that has required arguments was fetched."""
     messages: dict[str, Any] = field(default_factory=dict)
     """What it sent unasked, by method."""
     launches: list[Launch] = field(default_factory=list)
@@ -115,11 +127,12 @@ class Walk:
         }
         if self._endpoint.calls and not profile.declares("tools"):
             raise UsageError("--call names a tool, but the server does not declare `tools`")
+        stream = self._open_get_stream()
         try:
             for feature in filter(profile.declares, features):
                 await features[feature]()
             await self._listen()
-            await self._get_stream()
+            await self._close_get_stream(stream)
         except ServerError as error:
             profile.broken = str(error)
             self._results.error(profile.broken)
@@ -133,8 +146,13 @@ class Walk:
             profile.ignores_unknown = True
         return profile
 
-    async def _ask(self, method: str, params: dict[str, Any] | None = None, *, fatal: bool = True) -> Reply:
-        """Raises what ends the walk. Without ``fatal``, a hang is an error of this request alone."""
+    async def _ask(
+        self, method: str, params: dict[str, Any] | None = None, *, fatal: bool = True, guess: bool = False
+    ) -> Reply:
+        """Raises what ends the walk. Without ``fatal``, a hang is an error of this request alone.
+
+        A ``guess`` has arguments that we made up, so it is no error if it fails.
+        """
         brief = min(_BRIEF_SECONDS, self._endpoint.timeout) if self._watch.undeclared else None
         try:
             if method in LISTS and not brief:
@@ -150,7 +168,7 @@ class Walk:
             self.profile.replies.setdefault(method, reply)
             if error.cause in _FATAL and (fatal or brief or error.cause != "hang"):
                 raise
-            if not brief:
+            if not (brief or guess):
                 self._results.error(str(error))
         if method not in self.profile.working:
             self.profile.replies[method] = reply
@@ -182,9 +200,10 @@ class Walk:
             if call.tool not in names:
                 near = difflib.get_close_matches(call.tool, names) or names[:10]
                 raise UsageError(f"--call {call.tool}: the server has no such tool; it has {', '.join(near)}")
-        for call in self._endpoint.calls:
+        for number, call in enumerate(self._endpoint.calls):
             params, start = {"name": call.tool, "arguments": call.arguments}, time.monotonic()
-            reply = await self._ask("tools/call", params, fatal=False)
+            token = {"_meta": {"progressToken": f"call-{number}"}}
+            reply = await self._ask("tools/call", params | token, fatal=False)
             if not reply.worked:
                 profile.no_tool = f"the call of {call.tool} did not work: {reply.words}"
             elif time.monotonic() - start > _SLOW_TOOL_SECONDS:
@@ -194,32 +213,51 @@ class Walk:
 
     async def _prompts(self) -> None:
         await self._ask("prompts/list")
-        plain = [
-            prompt
-            for prompt in self.profile.objects("prompts/list")
-            if not any(dig(argument, "required") for argument in _arguments(prompt))
-        ]
-        for prompt in () if self._watch.undeclared else plain[:SAMPLES]:
-            await self._ask("prompts/get", {"name": prompt["name"]}, fatal=False)
+        prompts = sorted(self.profile.objects("prompts/list"), key=lambda one: bool(_arguments(one, True)))
+        for prompt in () if self._watch.undeclared else _sample(prompts):
+            ref, params = {"type": "ref/prompt", "name": prompt["name"]}, {"name": prompt["name"]}
+            if required := _arguments(prompt, True):
+                params["arguments"] = {name: await self._value(ref, name) for name in required}
+            reply = await self._ask("prompts/get", params, fatal=False, guess=bool(required))
+            if required and reply.worked:
+                self.profile.demanding = self.profile.demanding or params
 
     async def _resources(self) -> None:
         await self._ask("resources/list")
         if self._watch.undeclared:
             return
         await self._ask("resources/templates/list", fatal=False)
-        for resource in self.profile.objects("resources/list", "uri")[:SAMPLES]:
+        for resource in _sample(self.profile.objects("resources/list", "uri")):
             await self._ask("resources/read", {"uri": resource["uri"]}, fatal=False)
+        for template in _sample(self.profile.objects("resources/templates/list", "uriTemplate")):
+            uri = template["uriTemplate"]
+            if "{" not in _VARIABLE.sub("", uri):  # It has none of RFC 6570's operators.
+                ref = {"type": "ref/resource", "uri": uri}
+                for name in _VARIABLE.findall(uri)[:_MAX_ARGUMENTS]:
+                    uri = uri.replace(
+                        f"{{{name}}}", quote(await self._value(ref, name), "", errors="replace")
+                    )
+                await self._ask("resources/read", {"uri": uri}, fatal=False, guess=True)
+
+    async def _value(self, ref: dict[str, str], name: str) -> str:
+        """For an argument: the first that the server suggests."""
+        if not self.profile.declares("completions"):
+            return _FILLER
+        values = dig((await self._complete(ref, name)).result, "completion", "values")
+        return values[0] if isinstance(values, list) and values and isinstance(values[0], str) else _FILLER
+
+    async def _complete(self, ref: dict[str, str], name: str) -> Reply:
+        params = {"ref": ref, "argument": {"name": name, "value": ""}}
+        reply = await self._ask("completion/complete", params, fatal=False)
+        if reply.worked and "name" in ref and ref["name"] != _NO_PROMPT:
+            self.profile.completable = self.profile.completable or params
+        return reply
 
     async def _completions(self) -> None:
-        pairs = [
-            (prompt["name"], argument["name"])
-            for prompt in self.profile.objects("prompts/list")
-            for argument in _arguments(prompt)
-            if isinstance(dig(argument, "name"), str)
-        ]
-        name, argument = pairs[0] if pairs else ("mcpguard-no-such-prompt", "none")
-        params = {"ref": {"type": "ref/prompt", "name": name}, "argument": {"name": argument, "value": ""}}
-        await self._ask("completion/complete", params)
+        prompts = self.profile.objects("prompts/list")
+        pairs = ((prompt["name"], name) for prompt in prompts for name in _arguments(prompt))
+        prompt, name = next(pairs, (_NO_PROMPT, "none"))
+        await self._complete({"type": "ref/prompt", "name": prompt}, name)
 
     async def _logging(self) -> None:
         if not self._stateless:
@@ -262,17 +300,35 @@ class Walk:
             words = str(failure) if isinstance(failure, ServerError) else "it ended unacknowledged"
             profile.replies[LISTEN] = Reply(words, code=getattr(failure, "code", None))
 
-    async def _get_stream(self) -> None:
+    def _open_get_stream(self) -> Exchange | None:
+        """It stays open for the walk, so that the monitor sees what the server sends unasked."""
         carrier = self._server.carrier
-        if isinstance(carrier, HttpCarrier) and not self._stateless:
-            headers = request_headers(None, carrier.revision, carrier.session_id)
-            exchange = carrier.client.request("GET", headers, None)
+        if self._stateless or not isinstance(carrier, HttpCarrier):
+            return None
+        return carrier.client.request(
+            "GET", request_headers(None, carrier.revision, carrier.session_id), None
+        )
+
+    async def _close_get_stream(self, stream: Exchange | None) -> None:
+        if stream:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(exchange.head(), min(_BRIEF_SECONDS, self._endpoint.timeout))
-            self.profile.withholds_get = exchange.status is None
-            exchange.abort()
+                await asyncio.wait_for(stream.head(), min(_BRIEF_SECONDS, self._endpoint.timeout))
+            self.profile.withholds_get = stream.status is None
+            stream.abort()
 
 
-def _arguments(prompt: dict[str, Any]) -> list[Any]:
+def _sample(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Spread over the list, with its first and its last."""
+    if len(items) <= SAMPLES:
+        return items
+    return [items[step * (len(items) - 1) // (SAMPLES - 1)] for step in range(SAMPLES)]
+
+
+def _arguments(prompt: dict[str, Any], required: bool = False) -> list[str]:
+    """The names of a prompt's arguments, or of those that it requires."""
     arguments = prompt.get("arguments")
-    return arguments if isinstance(arguments, list) else []
+    return [
+        argument["name"]
+        for argument in (arguments if isinstance(arguments, list) else ())
+        if isinstance(dig(argument, "name"), str) and (not required or argument.get("required") is True)
+    ][:_MAX_ARGUMENTS]

@@ -15,6 +15,8 @@ from mcpguard.wire.meta import dig
 from mcpguard.wire.transcript import Event
 
 _OPENINGS = ("initialize", "server/discover")
+_KEPT_BY_ANY_ANSWER = ("base.utf-8", "jsonrpc.result-present")
+"""The monitor looks at these only in what it cannot read as a message."""
 _MAX_EARLY = 10_000
 _MAX_METHODS = 100
 
@@ -84,7 +86,9 @@ class Watch:
             await self._changed.wait()
 
     def _cover(self, monitor: Monitor) -> None:
-        self._tally.cover(subject for subject in monitor.tested if subject[1] == "server")
+        tested = {subject for subject in monitor.tested if subject[1] == "server"}
+        sound = {revision for rule, _, revision in tested if rule == "jsonrpc.result-or-error"}
+        self._tally.cover(tested | {(rule, "server", one) for rule in _KEPT_BY_ANY_ANSWER for one in sound})
 
     def _take(self, event: Event, monitor: Monitor) -> None:
         message, theirs = event.message, event.sender == "server"
