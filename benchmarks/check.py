@@ -2,8 +2,8 @@
 
 python benchmarks/check.py [--runs N] [--node PATH]
 
-They take turns, after one run each to warm up. Exits 1 if ``check`` is slower, or does not decide twice as
-many rules as the suite has checks.
+They take turns, after one run each to warm up, which also leaves Python's bytecode as an install does.
+Exits 1 if ``check`` is slower, or does not decide twice as many rules as the suite has checks.
 """
 
 import argparse
@@ -16,6 +16,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -43,13 +45,17 @@ def checks_made(node: str, url: str) -> tuple[int, str]:
     return len(statuses), f"checks: {statuses.count('FAILURE')} failed"
 
 
-def timed(run: Callable[[], tuple[int, str]]) -> tuple[float, float, int, str]:
-    """The CPU time is the client's alone, since the server has not ended yet."""
-    start, before = time.perf_counter(), os.times()
+def cpu_seconds() -> tuple[float, float]:
+    """Of the clients, which have ended, and of the server, which is the one child that has not."""
+    times, (server,) = os.times(), psutil.Process().children()
+    return times.children_user + times.children_system, sum(server.cpu_times()[:2])
+
+
+def timed(run: Callable[[], tuple[int, str]]) -> tuple[float, float, float, int, str]:
+    before, start = cpu_seconds(), time.perf_counter()
     count, words = run()
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return time.perf_counter() - start, cpu, count, words
+    seconds, after = time.perf_counter() - start, cpu_seconds()
+    return seconds, after[0] - before[0], after[1] - before[1], count, words
 
 
 def main() -> int:
@@ -59,21 +65,25 @@ def main() -> int:
     arguments = parser.parse_args()
     node = arguments.node or official.find_node()
     with tempfile.TemporaryDirectory() as folder, servers.everything_over_http(Path(folder)) as url:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         rivals = {
             f"conformance {official.VERSION}": lambda: checks_made(node, url),
             "`mcpguard check`": lambda: rules_decided(url),
             f"`mcpguard check` with {len(CALLS)} `--call`": lambda: rules_decided(url, CALLS),
         }
         rounds = [[timed(run) for run in rivals.values()] for _ in range(arguments.runs + 1)][1:]
-    print(f"| Median of {arguments.runs} | Seconds | Range | CPU seconds | Decided |\n|" + " --- |" * 5)
+    print(f"| Median of {arguments.runs} | Seconds | Range | CPU, client + server | Decided |")
+    print("|" + " --- |" * 5)
     medians, counts = [], []
     for name, runs in zip(rivals, zip(*rounds, strict=True), strict=True):
-        seconds, cpu, _, _ = zip(*runs, strict=True)
-        _, _, count, words = min(runs, key=lambda run: run[2])
+        seconds, client, server, _, _ = zip(*runs, strict=True)
+        *_, count, words = min(runs, key=lambda run: run[3])
         medians.append(statistics.median(seconds))
         counts.append(count)
         spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
-        print(f"| {name} | {medians[-1]:.2f} | {spread} | {statistics.median(cpu):.2f} | {count} {words} |")
+        cpu = f"{statistics.median(client):.2f} + {statistics.median(server):.2f}"
+        print(f"| {name} | {medians[-1]:.2f} | {spread} | {cpu} | {count} {words} |")
     print(f"\n{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     return int(medians[1] > medians[0] or counts[1] < 2 * counts[0])
 

@@ -18,14 +18,10 @@ class Unfit(Exception):
     """The server offers nothing to aim the scenario at."""
 
 
-def can_borrow(scenario: Scenario) -> bool:
-    return scenario.id in _AIMS
-
-
 def borrow(scenario: Scenario, profile: Profile) -> Scenario:
     """With its id, title and severity, so that it is the same check as in an audit."""
     bare = replace(scenario, needs="nothing", app=App(), skip_if=None, skip_reason=None)
-    return _AIMS[scenario.id](bare, profile)
+    return BORROWED[scenario.id](bare, profile)
 
 
 def _completion(profile: Profile) -> dict[str, Any]:
@@ -88,7 +84,7 @@ def _unknown_task(scenario: Scenario, profile: Profile) -> Scenario:
     return replace(scenario, capability=capability, vary={}, steps=steps)
 
 
-_AIMS: dict[str, Callable[[Scenario, Profile], Scenario]] = {
+BORROWED: dict[str, Callable[[Scenario, Profile], Scenario]] = {
     "completion.unknown-prompt/server/violates": _unknown_prompt,
     "completion.missing-arguments/server/violates": _no_argument,
     "lifecycle.counter-latest/server/violates": lambda scenario, _: scenario,

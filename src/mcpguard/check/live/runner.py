@@ -1,18 +1,23 @@
 """The scenario runner on somebody's server: it runs no tool unasked, backs off, and gives up early."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+
+from msgspec.structs import replace
 
 from mcpguard.check.live.borrowed import NO_SUCH
 from mcpguard.check.live.endpoint import Endpoint
 from mcpguard.check.live.http_stage import HttpStage
 from mcpguard.check.live.stdio_stage import StdioStage, messages_of
 from mcpguard.check.live.walk import Profile
+from mcpguard.scenario.connection import judged
+from mcpguard.scenario.format import Variant
 from mcpguard.scenario.log import Log, Unanswered, Unsupported
-from mcpguard.scenario.lowering import Trial
+from mcpguard.scenario.lowering import Trial, lower
 from mcpguard.scenario.peers.interface import Peer
-from mcpguard.scenario.result import Result
+from mcpguard.scenario.result import Result, Run
 from mcpguard.scenario.runner import Runner
 from mcpguard.scenario.script import Script
 from mcpguard.spec.source import Spec
@@ -81,6 +86,8 @@ class LiveRunner(Runner):
         self._timeout = endpoint.timeout
         self._turn = asyncio.Lock()
         self._hangs = 0
+        self._played: dict[str, Run] = {}
+        self._playing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def run(self, trial: Trial, *, patience: float = 1, fresh: bool = False) -> Result:
         if not self._in_turn:
@@ -99,6 +106,24 @@ class LiveRunner(Runner):
                     return result
             self.failure = self.failure or f"the server stays busy: {result.reason}"
             return result
+
+    async def _play(self, trial: Trial, variant: Variant, patience: float, shared: str | None) -> Run:
+        """A run costs a session or a process, so one that differs only in its condition is judged again.
+
+        When a gap is repeated, so is its fault.
+        """
+        script, reason = lower(trial, variant), trial.scenario.skip_reason
+        steps = [replace(a, only=None, step=0) for a in script.actions if a.only in (None, variant)]
+        key = repr((script.opening, steps, script.answers))
+        async with self._playing[key]:
+            if key in self._played and (patience == 1 or (variant == "control" and trial.scenario.varies)):
+                run = judged(replace(self._played[key], skipped=None), script, reason)
+                if run.held or variant == "fault":
+                    return run
+            run = await super()._play(trial, variant, patience, shared)
+            if run.entries and not run.spoiled:
+                self._played[key] = run
+            return run
 
     async def _hold_off(self) -> None:
         if isinstance(self._stage, HttpStage) and self._stage.pause is not None:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from mcpguard.auditing.adjudicator.adjudicator import PATIENCE, Adjudicator
 from mcpguard.auditing.adjudicator.interface import Candidate, Plan
 from mcpguard.auditing.behavioral.library import ScenarioCandidate
-from mcpguard.check.live.borrowed import Unfit, borrow, can_borrow
+from mcpguard.check.live.borrowed import BORROWED, Unfit, borrow
 from mcpguard.check.live.endpoint import Endpoint
+from mcpguard.check.live.library import live_library
 from mcpguard.check.live.results import Results, describe
 from mcpguard.check.live.runner import LiveRunner
 from mcpguard.check.live.stdio_stage import needs_own_process
@@ -18,7 +19,6 @@ from mcpguard.check.live.walk import Profile
 from mcpguard.masking import mask, mask_value
 from mcpguard.model import SEVERITIES, Check, Evidence, Finding, Progress
 from mcpguard.monitor.violation import Violation
-from mcpguard.scenario import loader
 from mcpguard.scenario.format import Scenario
 from mcpguard.scenario.lowering import Trial
 from mcpguard.scenario.narration import narrate, transcript
@@ -49,9 +49,8 @@ class Judge(Adjudicator):
 def fitting(revision: str, transport: str) -> Iterator[Scenario]:
     """In a revision that the ledger does not cover, these are JSON-RPC's own."""
     nearest = revision if revision in FULL else MODERN if is_stateless(revision) else LEGACY
-    for scenario in loader.library():
-        own = scenario.subject == "server" and scenario.needs != "puppet" and transport in scenario.transports
-        if own or can_borrow(scenario):
+    for scenario in live_library():
+        if transport in scenario.transports or scenario.id in BORROWED:
             general = scenario.rule.startswith("jsonrpc.") and scenario.kind == "violates"
             if nearest in revisions_of(scenario) and (revision in FULL or general):
                 yield scenario
@@ -85,7 +84,7 @@ class Scenarios:
         profile, results, plan = self._profile, self._results, Plan([], [])
         for position, scenario in enumerate(fitting(profile.revision, self._endpoint.transport)):
             try:
-                scenario = borrow(scenario, profile) if can_borrow(scenario) else scenario
+                scenario = borrow(scenario, profile) if scenario.id in BORROWED else scenario
                 reason = obstacle(scenario, profile)
             except Unfit as unfit:
                 reason = str(unfit)

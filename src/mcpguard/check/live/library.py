@@ -1,0 +1,33 @@
+"""The part of the scenario library that can be played on anyone's server."""
+
+import contextlib
+import hashlib
+import os
+from functools import cache
+
+import msgspec
+
+from mcpguard import __version__
+from mcpguard.cache import cache_dir
+from mcpguard.check.live.borrowed import BORROWED
+from mcpguard.scenario import loader
+from mcpguard.scenario.format import Scenario
+
+
+@cache
+def live_library() -> list[Scenario]:
+    """Parsing all the YAML would be an eighth of a check, so the selection is kept in the cache."""
+    sources = [file.read_bytes() for file in sorted(loader.LIBRARY.glob("*.yaml"))]
+    key = hashlib.sha256(repr((__version__, sorted(BORROWED), sources)).encode()).hexdigest()
+    file = cache_dir("live-scenarios.json")
+    with contextlib.suppress(OSError, msgspec.MsgspecError):
+        kept, scenarios = msgspec.json.decode(file.read_bytes(), type=tuple[str, list[Scenario]])
+        if kept == key:
+            return scenarios
+    scenarios = [one for one in loader.library() if one.needs != "puppet" or one.id in BORROWED]
+    with contextlib.suppress(OSError, UnicodeError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(msgspec.json.encode((key, scenarios)))
+        draft.replace(file)
+    return scenarios
