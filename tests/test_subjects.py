@@ -57,7 +57,7 @@ def test_each_finding_points_at_a_line_of_the_source(name, report):
 
 def test_a_should_is_never_above_low(report):
     shoulds = [one for one in report.findings if report.rules[one.rule].level.startswith("SHOULD")]
-    assert {finding.severity for finding in shoulds} == {"low"}
+    assert shoulds and {finding.severity for finding in shoulds} <= {"low", "info"}
 
 
 def test_every_poc_shows_its_gap(name, report):

@@ -195,7 +195,9 @@ def _new_gaps(report: Report, finding: Finding, gaps: Sequence[Check]) -> str | 
 
 def findings_summary(report: Report) -> str:
     if not report.findings:
-        return "Nothing was run" if "estimate" in report.sections else "No findings"
+        if "estimate" in report.sections:
+            return "Nothing was run"
+        return "No findings yet" if report.sections.get("unfinished_questions") else "No findings"
     severities = Counter(finding.severity for finding in report.findings)
     parts = [", ".join(f"{severities[name]:,} {name}" for name in reversed(SEVERITIES) if severities[name])]
     if report.comparison:

@@ -18,3 +18,8 @@ lifecycle.negotiated-version/server/permits:
   - when: {received: {result: {content: $any}}}
     if: {received: {result: {protocolVersion: "2025-03-26"}}}
     set: {received.result.content: [{type: text, text: "probe://item"}]}
+
+lifecycle.negotiated-version/client/permits:
+  - when: {received: {result: {content: {type: audio}}}}
+    if: {sent: {result: {protocolVersion: "2024-11-05"}}}
+    set: {received.result: $absent, received.error: {code: -32603, message: No audio in this version}}

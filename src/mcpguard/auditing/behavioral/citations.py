@@ -6,7 +6,7 @@ from mcpguard.model import Location
 from mcpguard.text import shorten
 
 MIN_QUOTE = 8
-"""Characters besides spaces. A shorter text is found in any file."""
+"""Characters besides spaces. A shorter text is found in any file, so it has to be the whole cited line."""
 
 
 def cited(opinion: Opinion, source: Retriever) -> list[Location]:
@@ -21,11 +21,13 @@ def _find(citation: Citation, source: Retriever) -> Location:
     if path not in source.lines:
         raise Unusable(f"the cited file {shorten(citation.path)!r} is not in the SDK's source")
     quote = _squeezed(citation.text)
-    if len(quote) < MIN_QUOTE:
+    lines = source.lines[path]
+    whole = 0 < citation.line <= len(lines) and _squeezed(lines[citation.line - 1]) == quote
+    if len(quote) < MIN_QUOTE and not (whole and any(map(str.isalpha, quote))):
         raise Unusable(
             f"the citation of {path}:{citation.line} quotes too little; cite a line that says more"
         )
-    numbers = [number for number, line in enumerate(source.lines[path], 1) if quote in _squeezed(line)]
+    numbers = [number for number, line in enumerate(lines, 1) if quote in _squeezed(line)]
     if not numbers:
         raise Unusable(
             f"no line of {path} has the cited text {shorten(citation.text)!r}; quote one line exactly"

@@ -203,3 +203,25 @@
   control-if: {returned: {as: tools/list}}
   gap-if: {received: {method: $absent}}
   hints: [on request, dispatch request, method not found]
+
+- rule: base.utf-8
+  subject: client
+  kind: tolerates
+  title: A notification that is not UTF-8 reaches the client's handler
+  revisions: ["2025-11-25"]
+  transports: [http]
+  vary:
+    line:
+      fault: "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\",\"params\":{\"level\":\"info\",\"data\":\"caf\udce9\"}}"
+      control: '{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"café"}}'
+  app: {on: {notifications/message: []}}
+  answers: {tools/list: hold}
+  steps:
+    - start: {request: tools/list}
+    - {await: {received: {method: tools/list}}, as: call}
+    - send: {method: notifications/tools/list_changed}
+    - text: $line
+    - send: {id: $call.id, result: {tools: []}}
+  gap-if: {handled: {method: notifications/message}}
+  severity: low
+  hints: [utf-8, text decoder, sse event]

@@ -317,3 +317,48 @@
   control-if: *answered
   gap-if: *cancelled
   hints: [cancelled, notification]
+
+- rule: cancellation.not-for-tasks
+  subject: server
+  kind: violates
+  title: The server sends notifications/cancelled for a request that asked for a task
+  transports: [stdio]
+  capabilities: {sampling: {}, tasks: {cancel: {}, requests: {sampling: {createMessage: {}}}}}
+  app: {options: [tasks], on: {tools/call: [{wait: go}]}}
+  answers: {sampling/createMessage: hold}
+  steps:
+    - send: {method: tools/call, params: {name: probe}}
+    - await: {handled: {method: tools/call}}
+    - start:
+        request: sampling/createMessage
+        params: {messages: [{role: user, content: {type: text, text: hi}}], maxTokens: 5, task: {ttl: 60000}}
+      as: work
+    - await: &as-task {received: {method: sampling/createMessage, params: {task: $any}}}
+    - *cancel
+  control-if: *as-task
+  gap-if: *cancelled
+  severity: medium
+  hints: [abort, cancelled, task]
+
+- &invented
+  rule: cancellation.own-request
+  subject: client
+  kind: permits
+  title: The client sends a cancellation for a request that it never made
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {id: {fault: 9999, control: $call.id}}
+  answers: {tools/list: hold}
+  steps:
+    - start: {request: tools/list}
+    - {await: {received: {method: tools/list}}, as: call}
+    - do: {notify: notifications/cancelled, params: {requestId: $id}}
+  gap-if: {received: {method: notifications/cancelled}}
+  severity: low
+  hints: [send notification, cancelled]
+
+- <<: *invented
+  rule: cancellation.request-id-present
+  counts-as: cancellation.own-request
+  title: The client sends a cancellation that names no request
+  vary: {id: {fault: $absent, control: $call.id}}

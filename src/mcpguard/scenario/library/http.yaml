@@ -986,3 +986,17 @@
   skip-if: {all: [*serves-old, *refused]}
   skip-reason: *dual
   hints: [last-event-id]
+
+- rule: http.client-reads-both
+  name: capitals
+  subject: client
+  kind: drops
+  title: The client loses a result whose media type is written with capitals
+  transports: [http]
+  vary: {type: {fault: Application/JSON, control: application/json}}
+  answers: {tools/list: {result: {tools: []}, headers: {content-type: $type}}}
+  steps:
+    - do: {request: tools/list}
+  control-if: {returned: {as: tools/list}}
+  gap-if: {raised: {as: tools/list}}
+  hints: [content type, unexpected content type]

@@ -110,6 +110,19 @@
   vary: *unknown
   hints: [validate, input schema, arguments, validator, dialect]
 
+# The application names no dialect, so one that is listed is the SDK's own choice.
+- rule: json-schema.prefer-default-dialect
+  subject: server
+  kind: violates
+  title: The server lists a tool's schema in an older dialect than 2020-12, which the application did not ask for
+  transports: [stdio]
+  app: {tools: [{name: probe, inputSchema: {type: object, properties: {count: {type: integer}}}}]}
+  steps:
+    - call: {method: tools/list}
+  control-if: {received: {result: {tools: [{inputSchema: {properties: {count: $any}}}]}}}
+  gap-if: {received: {result: {tools: [{inputSchema: {$schema: {$regex: "draft-0[0-9]|2019-09"}}}]}}}
+  hints: [to json schema compat, target, draft]
+
 - rule: json-schema.valid
   subject: server
   kind: permits

@@ -541,3 +541,76 @@
   gap-if: {finished: {method: tools/call, cancelled: true}}
   severity: low
   hints: [JSONRPCNotification, validate_json, request id]
+
+- rule: jsonrpc.one-response
+  name: after-cancelled-task
+  subject: server
+  kind: violates
+  title: When the work of a cancelled task finishes, the server stops answering
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  app: &with-task
+    options: [tasks]
+    capabilities: {tools: {}, tasks: {list: {}, cancel: {}, requests: {tools: {call: {}}}}}
+    tools: [{name: probe, inputSchema: {type: object}, execution: {taskSupport: optional}}]
+    on: {tools/call: [{wait: go}]}
+  steps:
+    - &make-task {call: {method: tools/call, params: {name: probe, task: {ttl: 60000}}}, as: made}
+    - await: {handled: {method: tools/call}}
+    - call: {method: tasks/cancel, params: &task {taskId: $made.result.task.taskId}}
+    - {do: {release: go}, only: fault}
+    - {await: {finished: {method: tools/call}}, only: fault}
+    - {send: {method: tasks/get, params: *task}, as: asked}
+    - {await: &task-answer {received: {id: asked}}, within: 1000}
+  control-if: *task-answer
+  gap-if: {not: *task-answer}
+  hints: [run task, execute, complete, fail, terminal]
+
+- rule: jsonrpc.unknown-method
+  name: related-task
+  subject: server
+  kind: violates
+  title: A request for an unknown method gets no error if its metadata names a task
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {meta: {fault: {io.modelcontextprotocol/related-task: *task}, control: {}}}
+  app: *with-task
+  steps:
+    - *make-task
+    - {send: {method: no/such, params: {_meta: $meta}}, as: asked}
+    - do: {release: go}
+    - call: {method: tasks/result, params: *task}
+  control-if: *task-answer
+  gap-if: {not: *task-answer}
+  hints: [on request, method not found, related task, enqueue]
+
+- rule: jsonrpc.error-id
+  name: second-initialize
+  subject: server
+  kind: violates
+  title: The server refuses a second initialize with an error that lacks the request's id
+  revisions: ["2025-11-25"]
+  transports: [http]
+  vary: {method: {fault: initialize, control: no/such}}
+  steps:
+    - call:
+        id: again
+        method: $method
+        params: {protocolVersion: "2025-11-25", capabilities: {}, clientInfo: {name: peer, version: "1"}}
+  control-if: {received: {id: again, error: $any}}
+  gap-if: {received: {id: {$not: again}, error: $any}}
+  hints: [handle post request, already initialized, error response]
+
+- rule: jsonrpc.id-unique
+  subject: client
+  kind: tolerates
+  title: The client serves a request whose id the server has used before
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  vary: {second: {fault: 7, control: 8}}
+  app: {on: {roots/list: []}}
+  steps:
+    - call: {id: 7, method: ping}
+    - send: {id: $second, method: roots/list}
+  gap-if: {handled: {method: roots/list}}
+  hints: [received request, on request, in flight]

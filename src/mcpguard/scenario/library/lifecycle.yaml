@@ -226,3 +226,25 @@
     - do: {request: resources/subscribe, params: {uri: "probe://item"}}
   gap-if: {received: {method: resources/subscribe}}
   hints: [subscribe resource, server capability]
+
+- rule: lifecycle.negotiated-version
+  subject: client
+  kind: permits
+  title: The client sends content that the negotiated version does not have
+  transports: [stdio]
+  vary: {version: {fault: "2024-11-05", control: "2025-11-25"}}
+  app:
+    on:
+      sampling/createMessage:
+        - return: {role: assistant, model: any, content: {type: audio, data: aGk=, mimeType: audio/wav}}
+  answers: {initialize: {result: {protocolVersion: $version, capabilities: {}, serverInfo: {name: peer, version: "1"}}}}
+  handshake: false
+  steps:
+    - do: {connect: {}}
+    - send:
+        method: sampling/createMessage
+        params: {messages: [{role: user, content: {type: text, text: hi}}], maxTokens: 5}
+  skip-if: {raised: {as: connect}}
+  skip-reason: the client does not speak 2024-11-05
+  gap-if: {received: {result: {content: {type: audio}}}}
+  hints: [create message, result, content, protocol version]

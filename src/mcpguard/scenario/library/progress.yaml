@@ -116,3 +116,20 @@
     - await: {returned: {as: tools/call}}
     - {<<: *five, only: fault}
   gap-if: *heard
+
+- rule: progress.stops-after-completion
+  subject: client
+  kind: permits
+  title: The client sends progress for a request that it has answered
+  revisions: ["2025-11-25"]
+  transports: [stdio]
+  app: {on: {roots/list: [{wait: go}]}}
+  steps:
+    - {send: {method: roots/list, params: {_meta: {progressToken: t}}}, as: work}
+    - await: {handled: {method: roots/list}}
+    - {do: &report {notify: notifications/progress, params: {progressToken: t, progress: 5}}, only: control}
+    - do: {release: go}
+    - await: {received: {id: work}}
+    - {do: *report, only: fault}
+  gap-if: *reported
+  hints: [progress notification, send notification]

@@ -439,8 +439,7 @@
   hints: [cancel task, update task status]
 
 # A server may have deleted the task, so an error conforms.
-- &outlived
-  <<: *cancelled
+- <<: *cancelled
   rule: tasks.cancelled-stays
   title: When the work of a cancelled task finishes, the server gives the task another status
   steps:
@@ -451,16 +450,9 @@
     - {await: {finished: {method: tools/call}}, only: fault}
     - {send: {method: tasks/get, params: *task}, as: state}
     - {await: {received: {id: state}}, within: 1000}
-  control-if: &told {received: {id: state}}
+  control-if: {received: {id: state}}
   gap-if: {received: {id: state, result: {status: {$not: cancelled}}}}
   hints: [run task, execute, complete, fail, terminal]
-
-- <<: *outlived
-  rule: jsonrpc.one-response
-  name: after-cancelled-task
-  revisions: ["2025-11-25"]
-  title: When the work of a cancelled task finishes, the server stops answering
-  gap-if: {not: *told}
 
 - &unknown
   <<: *running

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -31,7 +32,7 @@ def render(name: str, /, **values: Any) -> str:
 def reference() -> str:
     """The scenario language: the manual's page, but for its opening, whose example is from the library."""
     _, heading, rest = (_FOLDER / "scenarios.md").read_text("utf-8").partition("\n## ")
-    return render("language.md") + heading + rest
+    return render("language.md") + heading + re.sub(r"\[([^][]+)\]\([\w-]+\.md\S*\)", r"\1", rest)
 
 
 @cache
@@ -50,9 +51,12 @@ def fenced(text: str) -> str:
 
 
 def _log(entries: Sequence[Entry]) -> str:
-    lines = [shorten(json.dumps(mask_value(entry)), MAX_ENTRY) for entry in entries[:MAX_ENTRIES]]
-    if len(entries) > MAX_ENTRIES:
-        lines.append(f"({len(entries) - MAX_ENTRIES} further entries are left out)")
+    """Of a long log its start and its end, where the verdict usually is."""
+    half, omitted = MAX_ENTRIES // 2, len(entries) - MAX_ENTRIES
+    shown = [*entries[:half], *entries[-half:]] if omitted > 0 else entries
+    lines = [shorten(json.dumps(mask_value(entry)), MAX_ENTRY) for entry in shown]
+    if omitted > 0:
+        lines.insert(half, f"({omitted} entries are left out here)")
     return "\n".join(lines) or "(nothing)"
 
 
