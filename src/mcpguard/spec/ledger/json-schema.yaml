@@ -26,9 +26,9 @@ rules:
 
   - id: json-schema.prefer-default-dialect
     level: SHOULD
-    actor: application
+    actor: both
     summary: Schemas are best written in the 2020-12 dialect.
-    untested: The author of a schema picks its dialect, and others are allowed.
+    tested: [scenario]
     stated:
       - 2025-11-25 basic/index#schema-dialect e2053b83
       - 2026-07-28 basic/index#schema-dialect e2053b83

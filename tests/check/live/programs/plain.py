@@ -35,6 +35,7 @@ class Plain:
     def __init__(self, traits):
         self.traits = set(traits)
         self.ran = []
+        self.invalid = -32603 if "internal-errors" in self else -32602
         self.version = "2025-06-18" if "old" in self.traits else LEGACY
         self.versions = [MODERN] * ("modern" in self.traits or "dual" in self.traits)
         self.versions += [self.version] * ("modern" not in self.traits)
@@ -45,14 +46,17 @@ class Plain:
     def capabilities(self, modern):
         declared = {"tools": {"listChanged": True}, "prompts": {}, "resources": {"subscribe": True}}
         declared |= {"completions": {}} | ({} if modern and "logs" not in self else {"logging": {}})
+        if "tasks" in self and not modern:
+            declared["tasks"] = {"requests": {"tools": {"call": {}}}}
         hidden = declared if "bare" in self else [name for name in declared if f"hides-{name}" in self]
         return {name: value for name, value in declared.items() if name not in hidden}
 
     def items(self, kind):
         if kind != "tools":
             resources = [{"name": "note", "uri": "note://first"}]
-            prompts = [{"name": "greet", "arguments": [{"name": "who"}]}]
-            return {"resources": resources, "prompts": prompts}.get(kind, [])
+            prompts = [{"name": "greet", "arguments": [{"name": "who", "required": True}]}]
+            templates = [{"name": "picture", "uriTemplate": "picture://{who}"}]
+            return {"resources": resources, "prompts": prompts, "resourceTemplates": templates}[kind]
         region = {"type": "string", "x-mcp-header": "Region"}
         tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("erase", "other", "last")]
         tools.insert(0, {"name": "echo", "inputSchema": {"type": "object", "properties": {"region": region}}})
@@ -123,6 +127,7 @@ class Plain:
         own = ["server/discover", "subscriptions/listen"] if modern else ["initialize", "ping"]
         features = [*LISTS, "tools/call", "prompts/get", "resources/read", "completion/complete"]
         features += [] if modern else ["logging/setLevel", "resources/subscribe", "resources/unsubscribe"]
+        features += ["tasks/get", "tasks/result"] * ("tasks" in self and not modern)
         return method in own + ([] if "bare" in self else features) and f"lacks-{method}" not in self
 
     def result(self, method, params, modern):
@@ -154,6 +159,8 @@ class Plain:
 
     def initialize(self, params, modern):
         version = params["protocolVersion"] if "echoes-version" in self else self.version
+        if "counters-old" in self and params["protocolVersion"] != version:
+            version = "2025-06-18"
         result = {"protocolVersion": version, "capabilities": self.capabilities(False), "serverInfo": INFO}
         return {key: value for key, value in result.items() if f"no-{key}" not in self}
 
@@ -171,15 +178,27 @@ class Plain:
     def prompts_get(self, params, modern):
         if params.get("name") != "greet":
             raise Refusal(-32602)
+        if "who" not in params.get("arguments", {}) and "needs-no-argument" not in self:
+            raise Refusal(self.invalid)
         return {"messages": [{"role": "user", "content": {"type": "text", "text": "Hello."}}]}
 
     def resources_read(self, params, modern):
+        if params.get("uri") == "picture://you":
+            return {"contents": [{"uri": "picture://you", "blob": "?!" if "bad-blob" in self else "AAAA"}]}
         if params.get("uri") != "note://first":
             raise Refusal(-32602 if modern != ("swaps-codes" in self) else -32002, "Resource not found")
         return {"contents": [{"uri": "note://first", "text": "Buy milk."}]}
 
     def completion_complete(self, params, modern):
+        known = params["ref"].get("name", "greet") == "greet" or "completes-anything" in self
+        if not known or "argument" not in params:
+            raise Refusal(self.invalid)
         return {"completion": {"values": ["you"]}}
+
+    def tasks_get(self, params, modern):
+        raise Refusal(self.invalid)
+
+    tasks_result = tasks_get
 
     def logging_setLevel(self, params, modern):
         if params.get("level") not in LEVELS:
