@@ -1,0 +1,1 @@
+"""Two black-box baselines on the studied SDKs, beside the audit."""

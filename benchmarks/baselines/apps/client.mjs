@@ -1,0 +1,17 @@
+// A client that calls every tool and accepts every form untouched: `node client.mjs URL`.
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+
+const capabilities = { elicitation: { form: { applyDefaults: true } } };
+const client = new Client({ name: "fixture", version: "1.0.0" }, { capabilities });
+client.setRequestHandler(ElicitRequestSchema, () => ({ action: "accept", content: {} }));
+
+await client.connect(new StreamableHTTPClientTransport(new URL(process.argv[2])));
+if (client.getServerCapabilities().tools) {
+  for (const { name, inputSchema } of (await client.listTools()).tools) {
+    const ones = (inputSchema.required ?? []).map((key) => [key, 1]);
+    await client.callTool({ name, arguments: Object.fromEntries(ones) });
+  }
+}
+await client.close();

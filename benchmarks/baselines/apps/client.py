@@ -1,0 +1,24 @@
+"""A client that calls every tool and accepts every form untouched: ``python client.py URL``."""
+
+import asyncio
+import sys
+
+from mcp import ClientSession, types
+from mcp.client.streamable_http import streamable_http_client
+
+
+async def accept(context, params):
+    return types.ElicitResult(action="accept", content={})
+
+
+async def main(url):
+    async with (
+        streamable_http_client(url) as (read, write, _),
+        ClientSession(read, write, elicitation_callback=accept) as session,
+    ):
+        if (await session.initialize()).capabilities.tools is not None:
+            for tool in (await session.list_tools()).tools:
+                await session.call_tool(tool.name, dict.fromkeys(tool.inputSchema.get("required", []), 1))
+
+
+asyncio.run(main(sys.argv[1]))

@@ -1,0 +1,11 @@
+"""What a baseline says of one of its checks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    status: Literal["passed", "warned", "failed"]
+    detail: str = ""

@@ -1,0 +1,48 @@
+"""The official conformance suite: all its server scenarios, and its client scenarios but authorization."""
+
+import json
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks import official
+from benchmarks.baselines.fixtures import Fixture
+from benchmarks.baselines.result import Result
+
+LOOPBACK = Path(__file__).with_name("loopback.cjs")
+STATUSES = {"SUCCESS": "passed", "WARNING": "warned", "FAILURE": "failed"}
+
+
+class Suite:
+    name = f"Official suite {official.VERSION}"
+
+    def __init__(self, node: str) -> None:
+        self.command = [node, "-r", LOOPBACK, official.install()]
+        listed = subprocess.run([*self.command, "list", "--client"], capture_output=True, text=True, check=True)
+        names = re.findall(r"^\s+- (\S+)", listed.stdout, re.MULTILINE)
+        self.client_scenarios = [name for name in names if not name.startswith("auth/")]
+        if not self.client_scenarios:
+            raise SystemExit(f"the suite listed no client scenario:\n{listed.stdout}")
+
+    def run(self, fixture: Fixture) -> list[Result]:
+        results = self._run("server", "--url", fixture.url, "--suite", "all")
+        for scenario in self.client_scenarios:
+            results += self._run("client", "--command", shlex.join(fixture.client), "--scenario", scenario)
+        return results
+
+    def _run(self, role: str, *arguments: str) -> list[Result]:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*self.command, role, *arguments, "--output-dir", folder]
+            done = subprocess.run(command, capture_output=True, text=True, timeout=900, cwd=folder)
+            results = [
+                Result(f"{role}/{check['id']}", STATUSES[check["status"]], check.get("errorMessage", ""))
+                for file in sorted(Path(folder).rglob("checks.json"))
+                for check in json.loads(file.read_text())
+                if check["status"] != "INFO"
+            ]
+        # A client that crashes or hangs after its checks have passed shows only in the exit status.
+        if not results or (done.returncode and all(one.status == "passed" for one in results)):
+            raise SystemExit(f"the suite did not run {role} {shlex.join(arguments)}:\n{done.stderr[-2000:]}")
+        return results
