@@ -62,6 +62,8 @@ class _Process:
         self.greeting: Event | None = None
         """Its answer to ``initialize``."""
         self.used_ids: set[str] = set()
+        self.open_ids: set[str] = set()
+        """Those of them that have had no answer."""
         self.numbers = itertools.count(_FIRST_SPARE_ID)
 
     def sink(self, event: Event) -> None:
@@ -73,6 +75,8 @@ class _Process:
             self.greeting = self.greeting or event
         if self.peer:
             self.peer.sink(event)
+        if event.sender == "server" and is_response(event.message):
+            self.open_ids.discard(repr(event.message.get("id")))
 
 
 class _Peer(StdioPeer):
@@ -114,7 +118,7 @@ class _Peer(StdioPeer):
         message = event.message
         if event.sender == "server" and is_response(message):
             key = repr(message.get("id"))
-            if key in self._process.used_ids and key not in self._in_script:
+            if key in self._process.open_ids and key not in self._in_script:
                 return  # A late answer to an earlier script.
         if self._in_script and message is not UNSET:
             event = replace(event, message=self._restored(message, ours=event.sender == "client"))
@@ -127,8 +131,9 @@ class _Peer(StdioPeer):
             return _with_cancelled(message, self._on_wire)
         if repr(id) not in self._on_wire:
             process = self._process
-            new = type(id)(next(process.numbers)) if repr(id) in process.used_ids else id
+            new = _like(id, next(process.numbers)) if repr(id) in process.used_ids else id
             process.used_ids.add(repr(new))
+            process.open_ids.add(repr(new))
             self._on_wire[repr(id)], self._in_script[repr(new)] = new, id
         return {**message, "id": self._on_wire[repr(id)]}
 
@@ -140,6 +145,11 @@ class _Peer(StdioPeer):
         if (key := repr(message.get("id"))) in self._in_script:
             return {**message, "id": self._in_script[key]}
         return _with_cancelled(message, self._in_script)
+
+
+def _like(id: int | str, number: int) -> int | str:
+    """Another id of the same kind: a number, digits in a string, or a word."""
+    return number if isinstance(id, int) else str(number) if id.isdecimal() else f"{id}-{number}"
 
 
 def _with_cancelled(message: Any, ids: dict[str, Any]) -> Any:

@@ -85,8 +85,6 @@ class Plain:
         if "id" not in message:
             return []
         method, params = message["method"], message.get("params", {})
-        if "mute-on-unknown" in self and not self.has(method, False):
-            return []
         modern = self.is_modern(message) if modern is None else modern
         try:
             if modern:
@@ -102,7 +100,8 @@ class Plain:
             return [self.envelope(id, error=refusal.error)]
 
     def envelope(self, id, **body):
-        return {"jsonrpc": "2.0", "id": 7 if id == "7" and "numeric-ids" in self else id, **body}
+        numeric = "numeric-ids" in self and isinstance(id, str) and id.isdecimal()
+        return {"jsonrpc": "2.0", "id": int(id) if numeric else id, **body}
 
     def is_modern(self, message):
         params = message.get("params")
@@ -132,7 +131,7 @@ class Plain:
 
     def result(self, method, params, modern):
         if not self.has(method, modern):
-            raise Refusal(-32601)
+            raise Refusal(-32603 if "no-code-for-unknown" in self else -32601)
         if method in LISTS:
             result = self.page(LISTS[method], params.get("cursor", "0"))
         else:
