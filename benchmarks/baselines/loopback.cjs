@@ -1,5 +1,5 @@
-// Preloaded into the suite, whose servers would listen on every interface. The suite reads its port right
-// after listen(), which a host argument would make asynchronous, so the address is set one step further down.
+// Preloaded into the baselines, since the suite's servers would listen on every interface. It reads its port
+// right after listen(), which a host argument would make asynchronous, so the address is set one step down.
 const { Server } = require("node:net");
 
 const bind = Server.prototype._listen2;

@@ -7,5 +7,6 @@ from typing import Literal
 @dataclass(frozen=True)
 class Result:
     id: str
+    """Starts with the role under test: ``server/`` or ``client/``."""
     status: Literal["passed", "warned", "failed"]
     detail: str = ""

@@ -8,10 +8,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import official
-from benchmarks.baselines.fixtures import Fixture
+from benchmarks.baselines.fixtures import LOOPBACK, Fixture
 from benchmarks.baselines.result import Result
 
-LOOPBACK = Path(__file__).with_name("loopback.cjs")
 STATUSES = {"SUCCESS": "passed", "WARNING": "warned", "FAILURE": "failed"}
 
 
@@ -20,11 +19,14 @@ class Suite:
 
     def __init__(self, node: str) -> None:
         self.command = [node, "-r", LOOPBACK, official.install()]
-        listed = subprocess.run([*self.command, "list", "--client"], capture_output=True, text=True, check=True)
+        listed = subprocess.run(
+            [*self.command, "list", "--client"], capture_output=True, text=True, check=True
+        )
         names = re.findall(r"^\s+- (\S+)", listed.stdout, re.MULTILINE)
         self.client_scenarios = [name for name in names if not name.startswith("auth/")]
         if not self.client_scenarios:
             raise SystemExit(f"the suite listed no client scenario:\n{listed.stdout}")
+        self.left_out = f"{len(names) - len(self.client_scenarios)} client scenarios on authorization"
 
     def run(self, fixture: Fixture) -> list[Result]:
         results = self._run("server", "--url", fixture.url, "--suite", "all")

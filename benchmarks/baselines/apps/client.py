@@ -8,7 +8,10 @@ from mcp.client.streamable_http import streamable_http_client
 
 
 async def accept(context, params):
-    return types.ElicitResult(action="accept", content={})
+    # The form is the application's, and so are its starting values.
+    fields = params.requestedSchema["properties"]
+    defaults = {name: field["default"] for name, field in fields.items() if "default" in field}
+    return types.ElicitResult(action="accept", content=defaults)
 
 
 async def main(url):

@@ -43,6 +43,7 @@ function addTools(mcp) {
       if (params.progressToken !== undefined) await sendNotification({ method: "notifications/progress", params });
     }),
   );
+  // This ends well within the retry interval, so a client always comes back after it.
   tool("test_reconnection", ({ closeSSEStream }) => (closeSSEStream?.(), sleep(100)));
   const sample = async ({ prompt }, { requestId }) => {
     const params = { messages: [{ role: "user", content: text(prompt) }], maxTokens: 100 };
@@ -94,7 +95,7 @@ async function open() {
     sessionIdGenerator: randomUUID,
     onsessioninitialized: (id) => sessions.set(id, transport),
     eventStore: new InMemoryEventStore(),
-    retryInterval: 100,
+    retryInterval: 500,
   });
   await mcp.connect(transport);
   return transport;

@@ -52,7 +52,7 @@ with_schema.parameters = {
     "properties": {"name": {"type": "string"}, "address": {"$ref": "#/$defs/address"}},
     "additionalProperties": False,
 }
-mcp = FastMCP("fixture", port=int(sys.argv[1]), tools=[with_schema], event_store=Events(), retry_interval=100)
+mcp = FastMCP("fixture", port=int(sys.argv[1]), tools=[with_schema], event_store=Events(), retry_interval=500)
 
 
 def tool(function):
@@ -124,6 +124,7 @@ async def test_sampling(prompt: str, ctx: Context) -> str:
 
 @tool
 async def test_reconnection(ctx: Context) -> str:
+    # This ends well within the retry interval, so a client always comes back after it.
     await ctx.close_sse_stream()
     await anyio.sleep(0.1)
     return "done"
