@@ -643,6 +643,32 @@
   skip-reason: The server does not resume streams.
   hints: [replay, last-event-id, event store]
 
+# Replay is optional, so the control shows that the server takes a stream up again: it resumes before the response.
+- rule: http.stream-has-response
+  name: resumed
+  subject: server
+  kind: violates
+  title: A resumed stream never gets a response that became ready while the connection was down
+  transports: [http]
+  app: {options: [resumable], on: {tools/call: [{wait: go}]}}
+  steps:
+    - {send: {method: tools/call, params: {name: probe}}, as: first}
+    - await: {handled: {method: tools/call}}
+    - {await: *numbered, within: 1000, as: mark}
+    - end: first
+    - {await: &given-up {finished: {cancelled: true}}, within: 300}  # Time to notice the drop.
+    - {do: {release: go}, only: fault}
+    - {settle: true, only: fault}
+    - {http: GET, headers: {last-event-id: $mark.id}, as: get}
+    - {call: {method: ping}, only: control}
+    - {do: {release: go}, only: control}
+    - {await: &redelivered {received: {id: first}, via: get}, within: 1000}
+  control-if: *redelivered
+  gap-if: {all: [{response: {to: get, status: 200}}, {not: *redelivered}]}
+  skip-if: {any: [{not: *numbered}, *get-refused, *given-up]}
+  skip-reason: The server does not resume streams.
+  hints: [store event, event store, send, related request id]
+
 # Sessions
 
 - rule: http.session-id-visible-ascii
