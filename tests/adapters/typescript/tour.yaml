@@ -21,8 +21,7 @@
     order:
       - received: {method: notifications/progress, params: {progress: $value, total: {$range: [9, 9]}}}
       - received: {params: {data: {$regex: "exit.7"}, logger: $absent}}
-      - received: {result: {content: {$has: {$exactly: {type: text, text: ok}}}}}
-      - received: {result: {content: {$has: {$closed: {type: text, text: $any}}}}}
+      - received: {$closed: {jsonrpc: $any, id: $any, result: {content: {$has: {$exactly: {type: text, text: ok}}}}}}
 
 - <<: *server
   name: offers

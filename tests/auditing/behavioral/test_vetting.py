@@ -43,7 +43,7 @@ def sending(params):
         ({"steps": [{"await": NEVER, "within": 6000}] * 2}, "bounded waits"),
         ({"gap_if": {"any": [PROGRESS] * 11}}, "10 entry patterns"),
         ({"steps": sending({"name": "x" * 2001})}, "strings of 2000"),
-        ({"vary": "\ud800"}, "surrogate|vary"),
+        ({"vary": "\ud800"}, "escape for a single byte"),
         ({"title": "x" * 20_000}, "20,000 characters"),
         ({"gap_if": {"received": {"method": {"$regex": "(a+)+$"}}}}, r"\$regex"),
         ({"steps": sending({"name": {"$regex": "(a+)+$"}})}, r"\$regex"),

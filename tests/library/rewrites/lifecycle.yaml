@@ -23,3 +23,12 @@ lifecycle.negotiated-version/client/permits:
   - when: {received: {result: {content: {type: audio}}}}
     if: {sent: {result: {protocolVersion: "2024-11-05"}}}
     set: {received.result: $absent, received.error: {code: -32603, message: No audio in this version}}
+
+lifecycle.negotiated-capabilities/client/permits/prompts:
+  - when: {received: {method: prompts/get}}
+    if: {sent: {result: {capabilities: {prompts: $absent}}}}
+    drop: true
+lifecycle.negotiated-capabilities/client/permits/subscribe:
+  - when: {received: {method: resources/subscribe}}
+    if: {sent: {result: {capabilities: {resources: {subscribe: $absent}}}}}
+    drop: true
