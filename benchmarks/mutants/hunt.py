@@ -87,6 +87,9 @@ class Hunt:
                 await adjudicator.decide(await observations.plan(runner))
                 if runner.failure:
                     raise RunError(runner.failure)
+        unclear = [check for check in adjudicator.checks if check.outcome == "inconclusive"]
+        if len(unclear) > len(adjudicator.checks) / 20:
+            raise RunError(f"the marked SDK does not work: {unclear[0].reason}")
         return Baseline({check.id: check.outcome for check in adjudicator.checks}, fired)
 
     async def judge(self, mutant: Mutant, baseline: Baseline, original: Runner) -> Verdict:
@@ -148,7 +151,10 @@ class Hunt:
                 files[guard.path] = (self._source / guard.path).read_bytes() + self._sdk.mark_import.encode()
             head, tail = files[guard.path][: guard.branch], files[guard.path][guard.branch :]
             indent = head.rpartition(b"\n")[2].decode()
-            mark = self._sdk.mark.format(file=json.dumps(str(self._marks)), number=number, indent=indent)
+            declaration = ";" * tail.startswith((b"const ", b"let "))
+            mark = self._sdk.mark.format(
+                file=json.dumps(str(self._marks)), number=number, indent=indent, declaration=declaration
+            )
             files[guard.path] = head + mark.encode() + tail
         return files
 

@@ -48,7 +48,10 @@ class Sdk:
     grammar: Language
     weaken: Callable[[Node, str, str], Iterator[Mutant]]
     mark: str
-    """Code to put before a statement, which appends a line with ``number`` to ``file``."""
+    """Code to put before a statement, which appends a line with ``number`` to ``file``.
+
+    The statement may be a branch without braces. ``declaration`` is ";" if it is one, and so cannot be.
+    """
     mark_import: str = ""
 
     def copy(self, folder: Path) -> Path:
@@ -87,7 +90,7 @@ TYPESCRIPT = Sdk(
     ".js",
     Language(tree_sitter_typescript.language_typescript()),
     weaken_schemas,
-    "if (markFs.appendFileSync({file}, '{number}\\n')); else ",
+    "if (markFs.appendFileSync({file}, '{number}\\n')); else {declaration}",
     "\nimport markFs from 'node:fs';\n",
 )
 SDKS = (PYTHON, TYPESCRIPT)

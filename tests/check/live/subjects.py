@@ -52,3 +52,10 @@ def subject(label, scratch):
         port, start = servers.free_port(), command(name, scratch)
         with servers.listening([*start.argv, str(port)], port, env=start.env, cwd=scratch):
             yield Endpoint(f"http://127.0.0.1:{port}/mcp", calls=calls)
+
+
+def sdk_of(label, scratch):
+    """The installed SDK behind one of ``HTTP``, which its URL does not show."""
+    if label == "everything-http":
+        return str(servers.node_servers())
+    return str(scratch if label == "typescript-2-http" else servers.python_servers())

@@ -25,7 +25,7 @@ def on_dask(jobs: Sequence[Job], address: str) -> Iterator[tuple[int, bytes]]:
         raise UsageError("--scheduler needs Dask: install mcpguard-audit[cluster]") from None
     dask: Any = distributed
     try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise RunError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
