@@ -1,2 +1,48 @@
+# Model-labelled: why a mutant was not killed.
+#   equivalent  With default settings, no peer or application can tell it from the original.
+#   outside     It can be told, but no rule of the specification or of JSON-RPC forbids what it does.
+#   missed      It breaks a rule, and the audit has no finding for it.
 version: 1
-labels: {}
+labels:
+  equivalent:
+    python/client/session.py:414:16/remove-other-error: The next line validates None against the schema, and raises.
+    python/client/streamable_http.py:307:13/remove-other-error: The only caller has already seen a token.
+    python/server/lowlevel/server.py:557:25/remove-protocol-error: An unbound name raises next, which gives an error result too.
+    python/server/transport_security.py:110:16/remove-protocol-error: The transport checks the content type again.
+    python/types.py:173:13/make-optional: The result's own model refuses None.
+    python/types.py:752:13/make-optional: The session reads the token from None and raises, before any callback.
+    typescript/client/index.js:247:20/remove-protocol-error: The same schema has been applied before the wrapper runs.
+    typescript/client/index.js:374:20/remove-other-error: It runs only with enforceStrictCapabilities.
+    typescript/server/mcp.js:196:12/remove-protocol-error: The next lines parse undefined against the schema, and throw.
+    typescript/server/webStandardStreamableHttp.js:675:16/remove-other-error: The SDK gives every response its request's id.
+    typescript/shared/protocol.js:150:24/remove-protocol-error: The SDK's store keeps a task that it has just cancelled.
+    typescript/types.js:1953:13/loosen-type: The envelope applies the same schema to params.
+    typescript/types.js:29:10/loosen-type: No message is parsed with this schema.
+  outside:
+    python/client/session.py:320:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
+    python/client/session.py:519:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
+    python/client/session_group.py:429:12/remove-protocol-error: Tools of different servers may share a name.
+    python/server/streamable_http.py:698:12/remove-protocol-error: A client may hold several streams, so this refusal is itself a finding.
+    python/server/streamable_http_manager.py:106:16/remove-other-error: It guards the order of the SDK's own calls.
+    python/server/streamable_http_manager.py:143:12/remove-other-error: It guards the order of the SDK's own calls.
+    python/shared/session.py:127:12/remove-other-error: It guards the order of the SDK's own calls.
+    python/shared/session.py:142:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/client/streamableHttp.js:358:28/remove-other-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/client/streamableHttp.js:402:22/remove-protocol-error: The answer is still not taken; how the caller learns that is open.
+    typescript/server/index.js:98:12/remove-other-error: It guards an argument of the SDK's own API.
+    typescript/server/mcp.js:425:16/remove-protocol-error: Disabling a prompt is the SDK's own feature.
+    typescript/server/middleware/hostHeaderValidation.js:50:12/remove-protocol-error: The specification demands a check of Origin, not of Host.
+    typescript/server/webStandardStreamableHttp.js:425:20/remove-protocol-error: No rule says how a second initialize is answered.
+    typescript/shared/protocol.js:578:29/remove-protocol-error: How a caller learns of a cancelled task is open.
+    typescript/shared/protocol.js:790:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/shared/protocol.js:950:12/remove-other-error: It guards the SDK's own settings.
+    typescript/types.js:120:6/drop-constraint: The schema allows further members in a request.
+    typescript/types.js:1374:28/drop-constraint: It is an option of the SDK, in no message.
+    typescript/types.js:1665:16/make-optional: Without it the message is valid as a StringSchema.
+    typescript/types.js:534:17/loosen-type: 2025-11-25 has no such field.
+    typescript/types.js:786:25/drop-constraint: The schema gives lastModified no format.
+  missed:
+    python/types.py:1345:12/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    python/types.py:752:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    typescript/client/index.js:256:24/remove-protocol-error: The puppet's tasks come from the SDK's store, and are always valid.
+    typescript/experimental/tasks/client.js:78:20/remove-protocol-error: The puppet does not use callToolStream.

@@ -81,3 +81,5 @@ http.session-header-ignored/server/violates:
 http.last-event-id-ignored/server/violates:
   - *refuses-old
   - {when: {response: {to: asked}}, set: {response.status: 400}}
+http.get-accept/server/tolerates:
+  - {when: {response: {to: asked}}, set: {response.status: 200, response.headers.content-type: text/event-stream}}

@@ -32,3 +32,7 @@ lifecycle.negotiated-capabilities/client/permits/subscribe:
   - when: {received: {method: resources/subscribe}}
     if: {sent: {result: {capabilities: {resources: {subscribe: $absent}}}}}
     drop: true
+lifecycle.negotiated-capabilities/client/permits/serves-sampling: &serves-undeclared
+  - {when: {received: {id: asked, error: $any}}, set: {received.error: $absent, received.result: {}}}
+lifecycle.negotiated-capabilities/client/permits/serves-elicitation: *serves-undeclared
+lifecycle.negotiated-capabilities/client/permits/serves-roots: *serves-undeclared

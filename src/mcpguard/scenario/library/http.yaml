@@ -1026,3 +1026,55 @@
   control-if: {returned: {as: tools/list}}
   gap-if: {raised: {as: tools/list}}
   hints: [content type, unexpected content type]
+
+- &half-accepted
+  rule: http.accept-both
+  name: no-streams
+  subject: server
+  kind: tolerates
+  title: The server answers with an event stream to a POST that accepts only JSON
+  transports: [http]
+  vary: {accept: {fault: application/json, control: "application/json, text/event-stream"}}
+  steps:
+    - {call: {method: tools/list}, headers: {accept: $accept}, as: asked}
+  control-if: *served
+  gap-if: {all: [*served, {response: {to: asked, headers: {content-type: {$regex: text/event-stream}}}}]}
+  severity: low
+  hints: [accept, not acceptable, handle post]
+
+- <<: *half-accepted
+  name: no-json
+  title: The server answers with JSON to a POST that accepts only event streams
+  vary: {accept: {fault: text/event-stream, control: "application/json, text/event-stream"}}
+  app: {options: [json-response]}
+  gap-if: {all: [*served, {response: {to: asked, headers: {content-type: {$regex: application/json}}}}]}
+
+- rule: http.get-accept
+  subject: server
+  kind: tolerates
+  title: The server opens an event stream for a GET that does not accept one
+  needs: nothing
+  transports: [http]
+  steps:
+    - {http: GET, headers: {accept: text/html}, as: asked, only: fault}
+    - {http: GET, as: get, only: control}
+  control-if: {response: {to: get, status: 200}}
+  gap-if: *streamed
+  skip-if: *get-refused
+  skip-reason: *no-get
+  severity: low
+  hints: [accept, not acceptable, handle get]
+
+- rule: http.bad-version-400
+  name: delete
+  subject: server
+  kind: violates
+  title: A DELETE with an unsupported version header ends the session
+  transports: [http]
+  vary: {version: {fault: "1999-01-01", control: "2025-11-25"}}
+  steps:
+    - {http: DELETE, headers: {mcp-protocol-version: $version}, as: asked}
+  gap-if: {response: {to: asked, status: {$range: [200, 299]}}}
+  skip-if: {any: [{not: *has-session}, {response: {to: asked, status: 405}}]}
+  skip-reason: The server keeps no sessions, or does not let a client end one.
+  hints: *version-hints

@@ -614,3 +614,20 @@
     - send: {id: $second, method: roots/list}
   gap-if: {handled: {method: roots/list}}
   hints: [received request, on request, in flight]
+
+- rule: jsonrpc.unknown-method
+  name: unserved
+  subject: server
+  kind: violates
+  title: A request for a method of MCP that the server does not have does not get error -32601
+  transports: [stdio]
+  vary: {method: {fault: resources/list, control: tools/list}}
+  app: {api: low}
+  steps:
+    - {send: {method: $method}, as: asked}
+    - {await: {received: {id: asked}}, within: 3000}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {not: {received: {id: asked, error: {code: -32601}}}}
+  skip-if: {received: {id: asked, result: {resources: $any}}}
+  skip-reason: The SDK lists resources for every application.
+  hints: [handle request, method not found, request handlers]

@@ -248,3 +248,214 @@
   skip-reason: the client does not speak 2024-11-05
   gap-if: {received: {result: {content: {type: audio}}}}
   hints: [create message, result, content, protocol version]
+
+- rule: lifecycle.initialize-first
+  name: other-notification
+  subject: server
+  kind: tolerates
+  title: The server hands the application a notification from a client that has not sent initialize
+  transports: [stdio]
+  handshake: false
+  app: {api: low, on: {notifications/roots/list_changed: []}}
+  steps:
+    - call: {method: initialize, params: {<<: *opening, capabilities: {roots: {listChanged: true}}}}
+      only: control
+    - {send: {method: notifications/initialized}, only: control}
+    - send: {method: notifications/roots/list_changed}
+    - call: {method: ping}
+  gap-if: {handled: {method: notifications/roots/list_changed}}
+  hints: [initialization, initialized, before, received, notification]
+
+- rule: lifecycle.negotiated-capabilities
+  name: roots-changed
+  subject: client
+  kind: permits
+  title: The client announces changed roots although it did not declare listChanged
+  transports: [stdio]
+  vary: {announces: {fault: false, control: true}}
+  app: {capabilities: {roots: {listChanged: $announces}}, on: {roots/list: []}}
+  steps:
+    - do: {notify: notifications/roots/list_changed}
+  gap-if: {received: {method: notifications/roots/list_changed}}
+  hints: [roots list changed, notification, capability]
+
+- &unoffered
+  rule: lifecycle.negotiated-capabilities
+  name: prompts-changed
+  subject: server
+  kind: permits
+  title: The server announces changed prompts although it did not declare prompts
+  transports: [stdio]
+  vary: {declared: {fault: $absent, control: {listChanged: true}}}
+  app:
+    api: low
+    capabilities: {tools: {}, prompts: $declared}
+    on: {tools/call: [{notify: notifications/prompts/list_changed}]}
+  steps: *call
+  gap-if: {received: {method: notifications/prompts/list_changed}}
+  hints: [prompt list changed, notification, capability]
+
+- <<: *unoffered
+  name: tools-changed
+  title: The server announces changed tools although it did not declare tools
+  app:
+    api: low
+    tools: []
+    capabilities: {prompts: {}, tools: $declared}
+    on: {prompts/get: [{notify: notifications/tools/list_changed}]}
+  steps:
+    - call: {method: prompts/get, params: {name: greet}}
+  gap-if: {received: {method: notifications/tools/list_changed}}
+  hints: [tool list changed, notification, capability]
+
+- <<: *unoffered
+  name: resources-changed
+  title: The server announces changed resources although it did not declare resources
+  app:
+    api: low
+    capabilities: {tools: {}, resources: $declared}
+    on: {tools/call: [{notify: notifications/resources/list_changed}]}
+  gap-if: {received: {method: notifications/resources/list_changed}}
+  hints: [resource list changed, notification, capability]
+
+- <<: *unoffered
+  name: resource-updated
+  title: The server announces an updated resource although it did not declare resources
+  vary: {declared: {fault: $absent, control: {subscribe: true}}}
+  app:
+    api: low
+    capabilities: {tools: {}, resources: $declared}
+    on: {tools/call: [{notify: notifications/resources/updated, params: {uri: "probe://item"}}]}
+  gap-if: {received: {method: notifications/resources/updated}}
+  hints: [resource updated, notification, capability]
+
+- <<: *unoffered
+  name: log
+  title: The server logs although the application's capabilities leave logging out
+  vary: *declared
+  app:
+    api: low
+    capabilities: {tools: {}, logging: $declared}
+    on: {tools/call: [{notify: notifications/message, params: {level: error, data: said}}]}
+  gap-if: {received: {method: notifications/message}}
+  hints: [log message, notification, capability]
+
+- &in-task
+  rule: lifecycle.negotiated-capabilities
+  name: task-sampling
+  subject: server
+  kind: permits
+  title: A task asks for sampling from a client that did not declare it
+  transports: [stdio]
+  vary: *declared
+  capabilities: {sampling: $declared}
+  app: &with-tasks
+    options: [tasks]
+    capabilities: {tools: {}, tasks: {requests: {tools: {call: {}}}}}
+    tools: [{name: probe, execution: {taskSupport: optional}}]
+    on: {tools/call: [{request: sampling/createMessage, params: *sample}]}
+  steps:
+    - {call: {method: tools/call, params: {name: probe, task: {ttl: 60000}}}, as: made}
+    - call: {method: tasks/result, params: {taskId: $made.result.task.taskId}}
+  gap-if: {received: {method: sampling/createMessage}}
+  hints: [task context, create message, client capability]
+
+- <<: *in-task
+  name: task-elicitation
+  title: A task elicits from a client that did not declare elicitation
+  capabilities: {elicitation: $declared}
+  app:
+    <<: *with-tasks
+    on:
+      tools/call:
+        - {request: elicitation/create, params: {message: Go on, requestedSchema: {type: object, properties: {}}}}
+  gap-if: {received: {method: elicitation/create}}
+  hints: [task context, elicit, client capability]
+
+# The application has a handler for a feature, and states capabilities that leave it out.
+- &unstated
+  rule: lifecycle.negotiated-capabilities
+  name: serves-sampling
+  subject: client
+  kind: permits
+  title: The client samples although the application's capabilities leave sampling out
+  transports: [stdio]
+  vary: *declared
+  app: {capabilities: {sampling: $declared}, on: {sampling/createMessage: []}}
+  steps:
+    - {call: {method: sampling/createMessage, params: *sample}, as: asked}
+  control-if: &answered {received: {id: asked, result: $any}}
+  gap-if: {all: [*answered, {received: {method: initialize, params: {capabilities: {sampling: $absent}}}}]}
+  hints: [request handler, capability, sampling]
+
+- <<: *unstated
+  name: serves-elicitation
+  title: The client elicits although the application's capabilities leave elicitation out
+  app: {capabilities: {elicitation: $declared}, on: {elicitation/create: []}}
+  steps:
+    - call: {method: elicitation/create, params: {message: Go on, requestedSchema: {type: object, properties: {}}}}
+      as: asked
+  gap-if: {all: [*answered, {received: {method: initialize, params: {capabilities: {elicitation: $absent}}}}]}
+  hints: [request handler, capability, elicitation]
+
+- <<: *unstated
+  name: serves-roots
+  title: The client lists roots although the application's capabilities leave roots out
+  app: {capabilities: {roots: $declared}, on: {roots/list: []}}
+  steps:
+    - {call: {method: roots/list}, as: asked}
+  gap-if: {all: [*answered, {received: {method: initialize, params: {capabilities: {roots: $absent}}}}]}
+  hints: [request handler, capability, roots]
+
+- <<: *unstated
+  name: serves-tools
+  subject: server
+  title: The server lists tools although the application's capabilities leave tools out
+  app: {api: low, capabilities: {tools: $declared}}
+  steps:
+    - {call: {method: tools/list}, as: asked}
+  gap-if: {all: [*answered, {received: {result: {capabilities: {tools: $absent}}}}]}
+  hints: [request handler, capability, tools]
+
+- <<: *unstated
+  name: serves-prompts
+  subject: server
+  title: The server lists prompts although the application's capabilities leave prompts out
+  app: {api: low, capabilities: {tools: {}, prompts: $declared}, prompts: [{name: greet}]}
+  steps:
+    - {call: {method: prompts/list}, as: asked}
+  gap-if: {all: [*answered, {received: {result: {capabilities: {prompts: $absent}}}}]}
+  hints: [request handler, capability, prompts]
+
+- <<: *unstated
+  name: serves-resources
+  subject: server
+  title: The server lists resources although the application's capabilities leave resources out
+  app: {api: low, capabilities: {tools: {}, resources: $declared}, resources: [{name: item, uri: "probe://item"}]}
+  steps:
+    - {call: {method: resources/list}, as: asked}
+  gap-if: {all: [*answered, {received: {result: {capabilities: {resources: $absent}}}}]}
+  hints: [request handler, capability, resources]
+
+- <<: *unstated
+  name: serves-completion
+  subject: server
+  title: The server completes although the application's capabilities leave completions out
+  app: {api: low, capabilities: {tools: {}, completions: $declared}, on: {completion/complete: []}}
+  steps:
+    - call:
+        method: completion/complete
+        params: {ref: {type: ref/prompt, name: greet}, argument: {name: who, value: ""}}
+      as: asked
+  gap-if: {all: [*answered, {received: {result: {capabilities: {completions: $absent}}}}]}
+  hints: [request handler, capability, completions]
+
+- <<: *unstated
+  name: serves-logging
+  subject: server
+  title: The server takes a log level although the application's capabilities leave logging out
+  app: {api: low, capabilities: {tools: {}, logging: $declared}, on: {logging/setLevel: []}}
+  steps:
+    - {call: {method: logging/setLevel, params: {level: error}}, as: asked}
+  gap-if: {all: [*answered, {received: {result: {capabilities: {logging: $absent}}}}]}
+  hints: [request handler, capability, logging]

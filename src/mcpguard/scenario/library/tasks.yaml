@@ -493,3 +493,21 @@
     - {call: {method: tasks/list}, as: asked}
   gap-if: {received: {id: asked, error: {$not: {code: -32603}}}}
   hints: [_handle_request, except exception, error data, raise exceptions]
+
+- <<: *refusal
+  rule: tasks.forbidden-not-invoked
+  kind: tolerates
+  title: The server makes a task for a tool that allows none
+  vary: {support: {fault: forbidden, control: optional}}
+  steps: [*create]
+  control-if: *created
+  gap-if: *created
+  hints: [validate task mode, task support, forbidden]
+
+- <<: *refusal
+  rule: tasks.required-invoked
+  kind: tolerates
+  title: The server runs a tool that requires a task for a plain call
+  control-if: &ran {handled: {method: tools/call}}
+  gap-if: *ran
+  hints: [validate task mode, task support, required]
