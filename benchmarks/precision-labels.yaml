@@ -205,3 +205,37 @@ rounds:
       server-violates-tools-errors-in-result: The cited rule covers failures that come from a tool, and here no tool exists
         or runs. The next paragraph advises a protocol error for an unknown tool but names no code, while the PoC reports
         a gap for anything except -32602, so it would also flag a protocol error that the section allows.
+- python:
+    stands:
+    - client-permits-cancellation-own-request
+    - client-permits-lifecycle-negotiated-version
+    - client-permits-progress-stops-after-completion
+    - client-tolerates-base-utf-8
+    - client-tolerates-elicitation-completion-known-id
+    - client-tolerates-jsonrpc-id-unique
+    - client-tolerates-sampling-missing-result-error
+    - client-violates-schema-required-task-ttl
+    - server-permits-resources-binary-encoded
+    - server-violates-jsonrpc-one-response
+    falls:
+      server-violates-tools-errors-in-result: The quoted SHOULD covers errors that come from a tool, and here no tool runs.
+        Unknown tools appear only in a separate sentence with a lowercase 'should', which can fairly be read as advice.
+  typescript:
+    stands:
+    - client-drops-http-client-reads-both
+    - client-permits-cancellation-own-request
+    - client-permits-lifecycle-negotiated-version
+    - client-permits-progress-stops-after-completion
+    - client-tolerates-base-utf-8
+    - client-tolerates-elicitation-completion-known-id
+    - client-tolerates-jsonrpc-id-unique
+    - client-tolerates-sampling-missing-result-error
+    - server-violates-cancellation-not-for-tasks
+    - server-violates-http-stream-has-response
+    - server-violates-jsonrpc-error-id
+    - server-violates-jsonrpc-unknown-method
+    falls:
+      server-violates-json-schema-prefer-default-dialect: The same section lets a schema name another dialect in $schema,
+        and the SDK does just that. 2020-12 is the preferred one of several allowed choices.
+      server-violates-tools-errors-in-result: The quoted SHOULD covers errors that come from a tool, and here no tool runs.
+        Unknown tools appear only in a separate sentence with a lowercase 'should', which can fairly be read as advice.

@@ -34,7 +34,9 @@ def npm_install(*requirements):
     def build(folder):
         (folder / "package.json").write_text("{}")
         flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
-        subprocess.run(["npm", "install", *flags, *requirements], cwd=folder, check=True, stdout=sys.__stderr__)
+        subprocess.run(
+            ["npm", "install", *flags, *requirements], cwd=folder, check=True, stdout=sys.__stderr__
+        )
 
     return ensure(_folder("npm", requirements), build)
 

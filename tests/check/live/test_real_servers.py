@@ -13,7 +13,7 @@ from tests.check.live import subjects
 from tests.check.live.harness import decided, found, over_stdio, plain_argv, undecided
 from tests.support import servers
 
-ON_1X = {"jsonrpc-invalid-params", "jsonrpc-invalid-request", "resources-not-found", "tools-errors-in-result"}
+ON_1X = {"jsonrpc-invalid-params", "jsonrpc-invalid-request", "resources-not-found"}
 EXPECTED = {
     "memory": ON_1X | {"jsonrpc-parse-error", "tasks-undeclared-ignored"},
     "everything-http": ON_1X | {"http-ended-session-404", "http-origin-validated", "http-replay-same-stream"},
@@ -22,7 +22,6 @@ EXPECTED = {
         "base-deprecated-not-adopted-logging",
         "headers-version-mismatch-rejected",
         "resources-not-found",
-        "tools-errors-in-result",
     },
 }
 

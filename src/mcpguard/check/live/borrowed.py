@@ -10,7 +10,7 @@ from mcpguard.check.live.walk import Profile
 from mcpguard.scenario.format import App, Scenario, Step, Variable
 from mcpguard.scenario.patterns import ABSENT, ANY
 
-NO_SUCH = "mcpguard-no-such-"
+_NO_SUCH = "mcpguard-no-such-"
 """How the names of things that do not exist begin."""
 
 
@@ -45,7 +45,7 @@ def _asking(scenario: Scenario, method: str, params: dict[str, Any], **vary: Var
 
 def _unknown_prompt(scenario: Scenario, profile: Profile) -> Scenario:
     params = _completion(profile)
-    name = Variable(fault=f"{NO_SUCH}prompt", control=params["ref"]["name"])
+    name = Variable(fault=f"{_NO_SUCH}prompt", control=params["ref"]["name"])
     return _asking(
         scenario, "completion/complete", params | {"ref": params["ref"] | {"name": "$name"}}, name=name
     )
@@ -79,7 +79,7 @@ def _unknown_task(scenario: Scenario, profile: Profile) -> Scenario:
     capability = "tasks.cancel" if asked.call["method"] == "tasks/cancel" else "tasks.requests"
     steps = [
         Step(call={"method": "ping"}, name=asked.name, only="control"),
-        replace(asked, call=asked.call | {"params": {"taskId": f"{NO_SUCH}task"}}, only="fault"),
+        replace(asked, call=asked.call | {"params": {"taskId": f"{_NO_SUCH}task"}}, only="fault"),
     ]
     return replace(scenario, capability=capability, vary={}, steps=steps)
 

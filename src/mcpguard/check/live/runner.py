@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from msgspec.structs import replace
 
-from mcpguard.check.live.borrowed import NO_SUCH
 from mcpguard.check.live.endpoint import Endpoint
 from mcpguard.check.live.http_stage import HttpStage
 from mcpguard.check.live.stdio_stage import StdioStage, messages_of
@@ -57,9 +56,7 @@ class _Careful:
         profile, allowed = self._profile, [call.tool for call in self._endpoint.calls]
         for message in messages_of(script):
             method, name = str(dig(message, "method")), dig(message, "params", "name")
-            if method == "tools/call" and not (
-                name is None or name in allowed or str(name).startswith(NO_SUCH)
-            ):
+            if method == "tools/call" and name is not None and name not in allowed:
                 return "it would call a tool that --call does not name"
             if (
                 profile.ignores_unknown

@@ -111,9 +111,11 @@
   hints: [validate, input schema, arguments, validator, dialect]
 
 # The application names no dialect, so one that is listed is the SDK's own choice.
+# Other dialects are allowed, so this is advice.
 - rule: json-schema.prefer-default-dialect
   subject: server
   kind: violates
+  severity: info
   title: The server lists a tool's schema in an older dialect than 2020-12, which the application did not ask for
   transports: [stdio]
   app: {tools: [{name: probe, inputSchema: {type: object, properties: {count: {type: integer}}}}]}

@@ -184,22 +184,6 @@
   gap-if: {received: {id: call, error: $any}}
   hints: [call tool, exception, is error]
 
-# The specification asks for this with no keyword in capitals, which makes it advice.
-- rule: tools.errors-in-result
-  name: unknown-tool
-  subject: server
-  kind: violates
-  severity: info
-  title: A call of a tool that does not exist gets a result, and not a protocol error
-  needs: nothing
-  capability: tools
-  steps:
-    - *list
-    - {call: {method: tools/call, params: {name: mcpguard-no-such-tool-5f1c9e, arguments: {}}}, as: call, only: fault}
-  control-if: {received: {id: list, result: $any}}
-  gap-if: {received: {id: call, result: $any}}
-  hints: [call tool, unknown tool, not found, is error]
-
 - &input
   rule: tools.input-validated
   subject: server
