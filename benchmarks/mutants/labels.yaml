@@ -13,6 +13,7 @@ labels:
     python/types.py:752:13/make-optional: The session reads the token from None and raises, before any callback.
     typescript/client/index.js:247:20/remove-protocol-error: The same schema has been applied before the wrapper runs.
     typescript/client/index.js:374:20/remove-other-error: It runs only with enforceStrictCapabilities.
+    typescript/client/index.js:422:20/remove-other-error: The request is still refused, since no mode was declared.
     typescript/server/mcp.js:196:12/remove-protocol-error: The next lines parse undefined against the schema, and throw.
     typescript/server/webStandardStreamableHttp.js:675:16/remove-other-error: The SDK gives every response its request's id.
     typescript/shared/protocol.js:150:24/remove-protocol-error: The SDK's store keeps a task that it has just cancelled.

@@ -62,7 +62,8 @@ function setHandler(cx, self, method, ops) {
     if (!watched && ops.length === 1 && fits(ops[0].return, [])) return undefined;
     // The SDK's own handler keeps the level that its filter goes by, so it must still run.
     const chained = handler(
-      (running) => js`keepLevel({ method: "logging/setLevel", params }, ctx).then(() => ${running})`,
+      (running) =>
+        js`Promise.resolve(keepLevel?.({ method: "logging/setLevel", params }, ctx)).then(() => ${running})`,
     );
     return js`((keepLevel) => ${register(chained)})(${raw(self)}._requestHandlers.get("logging/setLevel"))`;
   }
