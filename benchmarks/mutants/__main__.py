@@ -2,7 +2,7 @@
 
     python -m benchmarks.mutants [--seed N] [--only GLOB]
 
-Seed 1 is the sample that MCPGuard was tuned on, and seed 2 the fresh one. Verdicts are cached until
+MCPGuard was tuned on the samples of the seeds 1 and 2, and seed 3 is the fresh one. Verdicts are cached until
 MCPGuard's source changes, so a run that was interrupted goes on where it stopped.
 """
 
@@ -25,7 +25,7 @@ from benchmarks.mutants.population import SDKS, sample
 from mcpguard.cache import cache_dir
 from mcpguard.spec.source import load_spec
 
-FRESH_SEED = 2
+FRESH_SEED = 3
 
 
 async def cached(file: Path, kind: type, compute: Callable[[], Awaitable]):

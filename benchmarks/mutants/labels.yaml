@@ -19,6 +19,18 @@ labels:
     typescript/shared/protocol.js:150:24/remove-protocol-error: The SDK's store keeps a task that it has just cancelled.
     typescript/types.js:1953:13/loosen-type: The envelope applies the same schema to params.
     typescript/types.js:29:10/loosen-type: No message is parsed with this schema.
+    python/server/lowlevel/server.py:561:28/remove-protocol-error: The next branch validates None against the schema, and gives an error result.
+    python/server/streamable_http.py:166:12/remove-other-error: The SDK makes its own session ids, in hexadecimal.
+    python/server/streamable_http.py:496:24/remove-protocol-error: The session manager has already routed by this id.
+    python/server/validation.py:95:12/remove-other-error: The next guard refuses the same history.
+    typescript/client/index.js:379:20/remove-other-error: It runs only with enforceStrictCapabilities.
+    typescript/server/index.js:159:20/remove-other-error: It runs only with enforceStrictCapabilities.
+    typescript/server/webStandardStreamableHttp.js:257:12/remove-protocol-error: The only caller has already seen an event store.
+    python/types.py:1345:12/make-optional: The client iterates over None and raises.
+    python/types.py:1543:13/make-optional: The client reads from None, and answers with an error.
+    python/types.py:1922:19/loosen-type: No message is parsed with this model.
+    python/types.py:544:13/make-optional: No message is parsed with this model.
+    typescript/types.js:543:22/make-optional: The client refuses a version that it does not support.
   outside:
     python/client/session.py:320:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
     python/client/session.py:519:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
@@ -42,8 +54,32 @@ labels:
     typescript/types.js:1665:16/make-optional: Without it the message is valid as a StringSchema.
     typescript/types.js:534:17/loosen-type: 2025-11-25 has no such field.
     typescript/types.js:786:25/drop-constraint: The schema gives lastModified no format.
+    python/client/session.py:281:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
+    python/client/session.py:447:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
+    python/client/session_group.py:245:12/remove-protocol-error: It guards the SDK's own grouping of servers.
+    python/client/session_group.py:421:12/remove-protocol-error: It guards the SDK's own grouping of servers.
+    python/shared/session.py:140:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/server/webStandardStreamableHttp.js:139:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/server/webStandardStreamableHttp.js:78:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/shared/protocol.js:216:12/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/shared/protocol.js:1059:20/remove-protocol-error: It guards the order of the SDK's own calls.
+    python/server/streamable_http.py:455:16/remove-protocol-error: No rule names the content type of a POST.
+    python/server/streamable_http.py:752:12/remove-protocol-error: To answer a DELETE with 405 is a MAY.
+    python/server/transport_security.py:119:12/remove-protocol-error: The specification demands a check of Origin, not of Host.
+    typescript/client/streamableHttp.js:276:12/remove-other-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/client/streamableHttp.js:37:12/remove-other-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/client/streamableHttp.js:447:16/remove-protocol-error: How a caller learns of a failed DELETE is open.
+    typescript/server/mcp.js:298:12/remove-protocol-error: Disabling a prompt is the SDK's own feature.
+    typescript/server/webStandardStreamableHttp.js:266:20/remove-protocol-error: No rule says how an unknown event id is answered.
+    typescript/shared/protocol.js:1002:16/remove-protocol-error: It only decides when a cancelled wait ends.
   missed:
     python/types.py:1345:12/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
     python/types.py:752:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
     typescript/client/index.js:256:24/remove-protocol-error: The puppet's tasks come from the SDK's store, and are always valid.
     typescript/experimental/tasks/client.js:78:20/remove-protocol-error: The puppet does not use callToolStream.
+    python/types.py:1892:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    python/types.py:598:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    typescript/types.js:1082:11/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    python/server/experimental/task_result_handler.py:232:12/remove-protocol-error: No scenario answers a task's request with an error.
+    typescript/server/mcp.js:318:12/remove-protocol-error: No scenario completes for an unknown template.
+    typescript/server/webStandardStreamableHttp.js:596:12/remove-protocol-error: The puppet's router gives a request without a session id to a new transport.

@@ -24,3 +24,7 @@ jsonrpc.notification-unanswered/server/violates: &answers-notifications
   - when: {sent: {method: notifications/no-such}}
     add: [{received: {jsonrpc: "2.0", id: null, error: {code: -32601, message: Method not found}}}]
 jsonrpc.notification-unanswered/client/violates: *answers-notifications
+jsonrpc.result-or-error/server/permits: &hollow
+  - {when: {received: {id: asked, error: $any}}, set: {received.error: $absent}}
+jsonrpc.result-or-error/client/permits/elicitation: *hollow
+jsonrpc.result-or-error/client/permits/sampling: *hollow

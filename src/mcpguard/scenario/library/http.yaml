@@ -1078,3 +1078,24 @@
   skip-if: {any: [{not: *has-session}, {response: {to: asked, status: 405}}]}
   skip-reason: The server keeps no sessions, or does not let a client end one.
   hints: *version-hints
+
+- rule: http.single-message-body
+  name: initialize
+  subject: server
+  kind: tolerates
+  title: The server opens a session for a batch that holds initialize and another request
+  revisions: ["2025-11-25"]
+  transports: [http]
+  handshake: false
+  vary:
+    body:
+      control: &opening-alone
+        id: asked
+        method: initialize
+        params: {protocolVersion: "2025-11-25", capabilities: {}, clientInfo: {name: peer, version: "1"}}
+      fault: [*opening-alone, {id: other, method: ping}]
+  steps:
+    - {send: $body, as: post}
+    - await: [{received: {id: asked}}, {ended: {to: post}}]
+  gap-if: {any: [*served, {received: {$has: {id: asked, result: $any}}}]}
+  hints: [post, batch, initialization, messages]

@@ -631,3 +631,43 @@
   skip-if: {received: {id: asked, result: {resources: $any}}}
   skip-reason: The SDK lists resources for every application.
   hints: [handle request, method not found, request handlers]
+
+- &hollow
+  rule: jsonrpc.result-or-error
+  subject: server
+  kind: permits
+  title: A tool's invalid result makes the server send a response with neither a result nor an error
+  transports: [stdio]
+  vary: {result: {fault: {content: 7}, control: {content: []}}}
+  app: {api: low, on: {tools/call: [{return: $result}]}}
+  steps:
+    - {send: {method: tools/call, params: {name: probe}}, as: asked}
+    - &handler-ended {await: {finished: {}}}
+  control-if: {received: {id: asked, result: $any}}
+  gap-if: {received: {id: asked, result: $absent, error: $absent}}
+  hints: [validate result, invalid result, request handler]
+
+- <<: *hollow
+  name: elicitation
+  subject: client
+  title: An invalid answer to an elicitation makes the client send a response with neither a result nor an error
+  revisions: ["2025-11-25"]
+  vary: {result: {fault: {action: maybe}, control: {action: decline}}}
+  app: {capabilities: {elicitation: {form: {}, url: {}}}, on: {elicitation/create: [{return: $result}]}}
+  steps:
+    - send:
+        method: elicitation/create
+        params: {mode: url, message: Go on, url: "https://example.com/", elicitationId: e}
+      as: asked
+    - *handler-ended
+
+- <<: *hollow
+  name: sampling
+  subject: client
+  title: An invalid sample makes the client send a response with neither a result nor an error
+  revisions: ["2025-11-25"]
+  vary: {role: {fault: 7, control: assistant}}
+  app: {on: {sampling/createMessage: [{return: {role: $role, model: m, content: {type: text, text: ok}}}]}}
+  steps:
+    - {send: {method: sampling/createMessage, params: {messages: [], maxTokens: 1}}, as: asked}
+    - *handler-ended

@@ -459,3 +459,34 @@
     - {call: {method: logging/setLevel, params: {level: error}}, as: asked}
   gap-if: {all: [*answered, {received: {result: {capabilities: {logging: $absent}}}}]}
   hints: [request handler, capability, logging]
+
+- &as-task
+  rule: lifecycle.negotiated-capabilities
+  name: sampling-as-task
+  subject: server
+  kind: permits
+  title: The server asks for sampling as a task from a client that did not declare tasks for it
+  transports: [stdio]
+  vary: *declared
+  capabilities: {sampling: {}, tasks: {requests: {sampling: {createMessage: $declared}}}}
+  app:
+    options: [tasks]
+    on: {tools/call: [{request: sampling/createMessage, params: {<<: *sample, task: {ttl: 60000}}}]}
+  answers: {sampling/createMessage: &no-task {error: {code: -32603, message: busy}}}
+  steps: *call
+  gap-if: {received: {method: sampling/createMessage, params: {task: $any}}}
+  hints: [task augmented, sampling, client capability]
+
+- <<: *as-task
+  name: elicitation-as-task
+  title: The server elicits as a task from a client that did not declare tasks for it
+  capabilities: {elicitation: {form: {}}, tasks: {requests: {elicitation: {create: $declared}}}}
+  app:
+    options: [tasks]
+    on:
+      tools/call:
+        - request: elicitation/create
+          params: {message: Go on, requestedSchema: {type: object, properties: {}}, task: {ttl: 60000}}
+  answers: {elicitation/create: *no-task}
+  gap-if: {received: {method: elicitation/create, params: {task: $any}}}
+  hints: [task augmented, elicitation, client capability]

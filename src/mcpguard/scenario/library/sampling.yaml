@@ -219,3 +219,17 @@
   counts-as: sampling.missing-result-error
   title: A sampling request that mixes a tool result with text is served
   vary: *mixed-last
+
+- <<: *history
+  rule: sampling.tool-result-matches
+  name: no-use
+  counts-as: sampling.tool-use-answered
+  title: The server sends a tool result after a message that used no tool
+  vary: {messages: {fault: [*question, *reply, *result], control: *balanced}}
+
+- <<: *history
+  rule: sampling.tool-result-matches
+  name: first
+  counts-as: sampling.tool-use-answered
+  title: The server sends a tool result as the first message
+  vary: {messages: {fault: [*result], control: *balanced}}

@@ -511,3 +511,30 @@
   control-if: &ran {handled: {method: tools/call}}
   gap-if: *ran
   hints: [validate task mode, task support, required]
+
+- rule: tasks.created-at
+  subject: client
+  kind: tolerates
+  title: The client accepts a task whose createdAt is no time
+  severity: low
+  transports: [stdio]
+  vary: {created: {fault: yesterday, control: *time}}
+  capabilities: *capabilities
+  app: *client
+  answers: {tasks/get: {result: {<<: *working, createdAt: $created}}}
+  steps:
+    - do: {request: tasks/get, params: {taskId: first}}
+  gap-if: {returned: {as: tasks/get}}
+  hints: [task, created at, datetime]
+
+- rule: tasks.related-metadata
+  subject: server
+  kind: tolerates
+  title: The server serves a request whose related-task metadata has no task id
+  severity: low
+  transports: [stdio]
+  vary: {related: {fault: {}, control: $absent}}
+  steps:
+    - send: {method: tools/call, params: {name: probe, _meta: {io.modelcontextprotocol/related-task: $related}}}
+  gap-if: {handled: {method: tools/call}}
+  hints: [related task, metadata, request meta]
