@@ -21,6 +21,16 @@ test-model: .venv/.dev
 	MCPGUARD_TEST_TRANSFORMERS=.venv-model/bin/transformers \
 		$(BIN)/pytest -m opt_in -rP tests/auditing/behavioral/test_real_model.py
 
+# Every figure of docs/evaluation.md, or some with BENCHMARKS=... Run it on a machine that is otherwise idle.
+BENCHMARKS ?= findings precision mutants baselines retrieval agent propagation guard_proof guard_conformance \
+	audit check lint guard stability
+
+evaluate: node .venv/.dev
+	@status=0; for name in $(BENCHMARKS); do \
+		printf '\n## %s\n' $$name; \
+		$(BIN)/python -m benchmarks.$$name $$([ $$name != lint ] || echo --gigabyte) || status=1; \
+	done; exit $$status
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -239,3 +239,11 @@ rounds:
         and the SDK does just that. 2020-12 is the preferred one of several allowed choices.
       server-violates-tools-errors-in-result: The quoted SHOULD covers errors that come from a tool, and here no tool runs.
         Unknown tools appear only in a separate sentence with a lowercase 'should', which can fairly be read as advice.
+- python:
+    falls:
+      server-tolerates-tasks-related-metadata: 'The rule covers only messages related to a task, and the PoC has no task:
+        it sends a plain tools/call, never sets up task support and creates none. Its control treats the same call without
+        the key as valid, so there is no associated task ID to match.'
+  typescript:
+    stands:
+    - client-tolerates-tasks-created-at

@@ -31,6 +31,12 @@ labels:
     python/types.py:1922:19/loosen-type: No message is parsed with this model.
     python/types.py:544:13/make-optional: No message is parsed with this model.
     typescript/types.js:543:22/make-optional: The client refuses a version that it does not support.
+    python/server/streamable_http.py:845:12/remove-protocol-error: The session manager has already routed by this id.
+    typescript/client/index.js:281:12/remove-other-error: Nothing calls this method.
+    typescript/client/index.js:301:16/remove-other-error: A request never resolves to undefined.
+    typescript/client/index.js:368:20/remove-other-error: It runs only with enforceStrictCapabilities.
+    typescript/shared/protocol.js:1063:20/remove-protocol-error: The SDK's store refuses the same change.
+    python/types.py:694:22/loosen-type: The client refuses a version that it does not support.
   outside:
     python/client/session.py:320:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
     python/client/session.py:519:12/remove-other-error: Two ways to pass a cursor are the SDK's own API.
@@ -72,6 +78,18 @@ labels:
     typescript/server/mcp.js:298:12/remove-protocol-error: Disabling a prompt is the SDK's own feature.
     typescript/server/webStandardStreamableHttp.js:266:20/remove-protocol-error: No rule says how an unknown event id is answered.
     typescript/shared/protocol.js:1002:16/remove-protocol-error: It only decides when a cancelled wait ends.
+    python/client/session_group.py:413:12/remove-protocol-error: It guards the SDK's own grouping of servers.
+    python/server/streamable_http.py:447:12/remove-other-error: It guards the order of the SDK's own calls.
+    python/server/streamable_http.py:666:12/remove-other-error: It guards the order of the SDK's own calls.
+    python/shared/session.py:115:16/remove-other-error: It guards the order of the SDK's own calls.
+    typescript/shared/protocol.js:1022:20/remove-other-error: It guards the order of the SDK's own calls.
+    python/server/streamable_http.py:564:25/remove-protocol-error: No rule says what a request gets when its session ends first.
+    typescript/client/index.js:578:12/remove-other-error: It guards an argument of the SDK's own API.
+    typescript/client/streamableHttp.js:266:12/remove-other-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/client/streamableHttp.js:316:24/remove-protocol-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/client/streamableHttp.js:328:24/remove-other-error: It concerns OAuth, which the population is meant to leave out.
+    typescript/server/webStandardStreamableHttp.js:271:20/remove-protocol-error: No rule forbids resuming a stream that is still open.
+    typescript/types.js:333:20/loosen-type: 2025-11-25 has no such field.
   missed:
     python/types.py:1345:12/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
     python/types.py:752:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
@@ -83,3 +101,11 @@ labels:
     python/server/experimental/task_result_handler.py:232:12/remove-protocol-error: No scenario answers a task's request with an error.
     typescript/server/mcp.js:318:12/remove-protocol-error: No scenario completes for an unknown template.
     typescript/server/webStandardStreamableHttp.js:596:12/remove-protocol-error: The puppet's router gives a request without a session id to a new transport.
+    python/types.py:1023:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
+    python/types.py:1023:13/make-optional: The request is still refused, with a code that no scenario asks about.
+    typescript/types.js:1595:12/loosen-type: The result is probed only for a request without tools.
+    typescript/types.js:43:13/loosen-type: Only a missing task id is probed, and not its type.
+    python/server/streamable_http_manager.py:284:13/remove-protocol-error: No scenario sends a session id that was never issued.
+    typescript/client/streamableHttp.js:312:16/remove-protocol-error: No scenario puts a valid answer under an error status.
+    typescript/server/index.js:249:20/remove-other-error: No scenario serves task methods without the capability.
+    typescript/server/mcp.js:113:20/remove-protocol-error: The puppet gives every tool with taskSupport a task handler.
