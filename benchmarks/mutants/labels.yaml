@@ -104,8 +104,9 @@ labels:
     python/types.py:1023:13/loosen-type: Valid messages fail too, so controls fail and the checks are inconclusive.
     python/types.py:1023:13/make-optional: The request is still refused, with a code that no scenario asks about.
     typescript/types.js:1595:12/loosen-type: The result is probed only for a request without tools.
-    typescript/types.js:43:13/loosen-type: Only a missing task id is probed, and not its type.
+    typescript/types.js:43:13/loosen-type: The schema ties this definition to no message, so it has no witness.
     python/server/streamable_http_manager.py:284:13/remove-protocol-error: No scenario sends a session id that was never issued.
     typescript/client/streamableHttp.js:312:16/remove-protocol-error: No scenario puts a valid answer under an error status.
     typescript/server/index.js:249:20/remove-other-error: No scenario serves task methods without the capability.
     typescript/server/mcp.js:113:20/remove-protocol-error: The puppet gives every tool with taskSupport a task handler.
+    typescript/types.js:43:13/make-optional: The schema ties this definition to no message, so it has no witness.

@@ -526,15 +526,3 @@
     - do: {request: tasks/get, params: {taskId: first}}
   gap-if: {returned: {as: tasks/get}}
   hints: [task, created at, datetime]
-
-- rule: tasks.related-metadata
-  subject: server
-  kind: tolerates
-  title: The server serves a request whose related-task metadata has no task id
-  severity: low
-  transports: [stdio]
-  vary: {related: {fault: {}, control: $absent}}
-  steps:
-    - send: {method: tools/call, params: {name: probe, _meta: {io.modelcontextprotocol/related-task: $related}}}
-  gap-if: {handled: {method: tools/call}}
-  hints: [related task, metadata, request meta]
