@@ -4,7 +4,8 @@ python benchmarks/audit.py [TARGET ...] [--no-full] [--no-scale]
 
 Targets: the structural audit of one subject and revision takes under 15 s and 400 MB, and at most three
 times as long as the SDK alone. Audits are timed by the clock, start-up included, with the target cached.
-Memory is the peak of the resident sizes of all their processes together, so shared pages count repeatedly.
+Memory is the peak of all their processes together, with a shared page counted once (PSS).
+It is sampled once a second.
 
 "SDK alone" is the processor time of one application on the SDK, from its start, while the structural runs
 are replayed to it once each: no barriers, no repeats, and none of MCPGuard's own time.
@@ -45,16 +46,23 @@ SCALE = 10
 RUNS_PER_CONNECTION = 400
 
 
+def _memory(process: psutil.Process) -> int:
+    try:
+        return process.memory_full_info().pss
+    except psutil.Error:
+        return 0
+
+
 def measure(*arguments: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of a Python command and its descendants."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.1)
+            status = process.wait(1)
             break
         with suppress(psutil.Error):
-            peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(True))))
+            peak = max(peak, sum(map(_memory, (process, *process.children(True)))))
     if status not in (0, 1):
         sys.exit(f"{' '.join(arguments)} exited with {status}")
     return time.perf_counter() - start, peak / 1e6
@@ -126,6 +134,7 @@ def main() -> None:
     if options.repeat:
         asyncio.run(repeated_audit(open_target(options.targets[0]), spec, options.repeat))
         return
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed MCPGuard has its bytecode.
     columns = ["Subject", "Revision", "Probes", "Structural", "Memory", "SDK alone", "Ratio"]
     columns += ["Both tracks"] * (not options.no_full)
     columns += [f"{SCALE} times the probes"] * (not options.no_scale)
@@ -136,7 +145,7 @@ def main() -> None:
         for revision in choose_revisions(subject, spec, ()):
             probes, connections = asyncio.run(record(subject, spec, revision))
             alone = asyncio.run(sdk_alone(subject, connections))
-            audit = ("-m", "mcpguard", "audit", target, "--revision", revision)
+            audit = ("-m", "mcpguard", "audit", target, "--revision", revision, "--fail-on", "never")
             seconds, megabytes = measure(*audit, "--track", "structural")
             cells = [f"{seconds:.1f} s", f"{megabytes:.0f} MB", f"{alone:.1f} s", f"{seconds / alone:.1f}"]
             further = [audit] * (not options.no_full)

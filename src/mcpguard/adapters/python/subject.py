@@ -1,5 +1,6 @@
 """An installed Python SDK."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from mcpguard.errors import UsageError
 from mcpguard.model import Poc, Target
 from mcpguard.scenario.script import Reproduction
 from mcpguard.wire.process import Command
+
+_PARSING = threading.Lock()
+"""Some releases of CPython 3.11 fail when two threads are in ``ast.parse``."""
 
 
 class PythonSubject:
@@ -42,7 +46,8 @@ class PythonSubject:
     def poc(self, reproduction: Reproduction) -> Poc:
         from mcpguard.adapters.python.poc.script import write_poc
 
-        return write_poc(reproduction, self.target, self.description.generation)
+        with _PARSING:
+            return write_poc(reproduction, self.target, self.description.generation)
 
     def poc_command(self, file: Path) -> Command:
         return self.interpreter.command(file.absolute())

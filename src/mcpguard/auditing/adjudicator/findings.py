@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from msgspec import structs
@@ -9,13 +10,14 @@ from msgspec import structs
 from mcpguard.adapters.interface import Subject
 from mcpguard.auditing.adjudicator.adjudicator import Adjudicator, Gap
 from mcpguard.auditing.adjudicator.reproduction import reproduction
-from mcpguard.model import SEVERITIES, Evidence, Finding
+from mcpguard.model import SEVERITIES, Evidence, Finding, Poc
 from mcpguard.scenario.narration import transcript
 from mcpguard.scenario.patterns import rests_on_silence
 from mcpguard.scenario.runner import Runner
 from mcpguard.spec import ledger
 
 _MAX_MEMBERS = 6
+_POC_WRITERS = 2
 
 
 async def conclude(adjudicator: Adjudicator, subject: Subject) -> list[Finding]:
@@ -30,7 +32,11 @@ async def conclude(adjudicator: Adjudicator, subject: Subject) -> list[Finding]:
         remedies = {
             id: tasks.create_task(_remedy(adjudicator.runner, gaps[0])) for id, gaps in groups.items()
         }
-    findings = [_finding(id, gaps, subject, remedies[id].result()) for id, gaps in groups.items()]
+    with ThreadPoolExecutor(_POC_WRITERS) as pool:  # An adapter may start a process for each.
+        pocs = pool.map(lambda id: _poc(id, groups[id][0], subject), groups)
+        findings = [
+            _finding(id, groups[id], poc, remedies[id].result()) for id, poc in zip(groups, pocs, strict=True)
+        ]
     return sorted(findings, key=lambda finding: (-SEVERITIES.index(finding.severity), finding.id))
 
 
@@ -96,12 +102,17 @@ async def _remedy(runner: Runner, gap: Gap) -> str | None:
     return None
 
 
-def _finding(id: str, gaps: list[Gap], subject: Subject, remedy: str | None) -> Finding:
+def _poc(id: str, gap: Gap, subject: Subject) -> Poc:
+    cause = gap.cause
+    url = ledger.describe(cause.rule, gap.result.trial.revision, None).url
+    return subject.poc(reproduction(gap.result, id=id, title=cause.title, expected=cause.expected, url=url))
+
+
+def _finding(id: str, gaps: list[Gap], poc: Poc, remedy: str | None) -> Finding:
     candidate, result, cause = gaps[0].candidate, gaps[0].result, gaps[0].cause
     assert result.fault is not None
     for gap in gaps:
         gap.candidate.check.finding = id
-    url = ledger.describe(cause.rule, result.trial.revision, None).url
     return Finding(
         id=id,
         rule=cause.rule,
@@ -118,7 +129,7 @@ def _finding(id: str, gaps: list[Gap], subject: Subject, remedy: str | None) -> 
             transcript=transcript(result.fault),
             notes=[*cause.notes, *_notes(gaps)],
         ),
-        poc=subject.poc(reproduction(result, id=id, title=cause.title, expected=cause.expected, url=url)),
+        poc=poc,
         remedy=remedy,
         proposed_by=cause.proposed_by,
     )
