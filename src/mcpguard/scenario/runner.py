@@ -39,7 +39,7 @@ class Runner:
         self._width = lanes * len(stages)
         self._lanes = asyncio.Semaphore(self._width)
         self._waiting_lanes = asyncio.Semaphore(3 * self._width)
-        """For the repeats of small probes, which spend most of their time in bounded waits."""
+        """For repeated probes of the schema, which spend most of their time in bounded waits."""
         self._controls: dict[bytes, asyncio.Future[Run]] = {}
         self._failing_since: float | None = None
 
@@ -50,7 +50,8 @@ class Runner:
     async def run(self, trial: Trial, *, patience: float = 1, fresh: bool = False) -> Result:
         """``patience`` multiplies the bounded waits. With ``fresh`` no connection or control is shared."""
         scenario = trial.scenario
-        async with self._waiting_lanes if trial.reuse and patience > 1 else self._lanes:
+        waiting = patience > 1 and scenario.rule.startswith("schema.")
+        async with self._waiting_lanes if waiting else self._lanes:
             script = lower(trial, "control")
             shared = setting(script) if trial.reuse and not fresh else None
             if fresh or patience != 1 or not scenario.varies:
