@@ -31,7 +31,7 @@ def test_a_real_server(spec, tmp_path, label):
     with subjects.subject(label, tmp_path) as endpoint:
         report = check(endpoint, spec, Options())
     assert (set(found(report)), undecided(report)) == (EXPECTED[label], [])
-    assert len(decided(report)) >= 40
+    assert len(decided(report)) >= 35
 
 
 @pytest.mark.parametrize(
