@@ -13,6 +13,7 @@ CHECKS = [
     "*/progress.increases/*",
     "*/jsonrpc.id-unique/*",
     "*/coerced/*",
+    "*/lifecycle.initialize-first/*",
 ]
 
 

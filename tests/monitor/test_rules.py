@@ -168,6 +168,11 @@ case("stdio.stdin-only-messages", lambda t: t.open().send("client", t.pick(PLAIN
 # Lifecycle, versions and discovery
 case("lifecycle.initialize-first", lambda t: t.ask(t.pick("ping", "tools/list")).hello())
 case(
+    "lifecycle.initialize-first",
+    lambda t: (t.tell("x/changed", by="client") if t.faulty else t).hello(),
+    STDIO,
+)
+case(
     "lifecycle.client-waits",
     lambda t: t.hello().ask("tools/list") if t.faulty else t.open().ask("tools/list"),
 )

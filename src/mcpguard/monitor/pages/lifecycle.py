@@ -51,6 +51,12 @@ def initialize_first(step: Step) -> str | None:
     return f"{show(step.method)} was sent before initialize"
 
 
+@check("lifecycle.initialize-first", "notification", by="client", only=LEGACY, always=True)
+def no_notification_first(step: Step) -> str | None:
+    """A client may give up its probe for the newer generation."""
+    return None if step.method == "notifications/cancelled" else initialize_first(step)
+
+
 @check("lifecycle.client-waits", "request", by="client", only=LEGACY, severity="low")
 def client_waits(step: Step) -> str | None:
     if step.session.phase != "requested":
