@@ -101,6 +101,8 @@ def content(block):
         ("a.ts", log("{level, data}")),
         ("a.ts", f"const message: Log = {log('{}')};\nsend({{...message, params}})"),
         ("a.ts", f"send(Object.assign({log('{}')}, more))"),
+        ("a.py", f"send(with_defaults({log('{}')}))"),
+        ("a.ts", f"send(addMeta({log('{}')}))"),
         ("a.go", f'm := map[string]any{log("{}")}\nm["params"] = params'),
     ],
 )

@@ -14,7 +14,8 @@ _OTHER_PROTOCOLS = re.compile(
 _SHARED_METHODS = re.compile(r"initialize|tasks/.*")
 """LSP, ACP and A2A have methods of these names too."""
 _MERGED = re.compile(
-    r"(?:assign|[mM]erge\w*|MatchObject|objectContaining|Partial\w*)\([^()]*$|\*\*\s*$|\| *$"
+    r"(?:assign|[mM]erge\w*|MatchObject|objectContaining|Partial\w*"
+    r"|\b_?(?:with|add|attach|inject|fill|complete|stamp|enrich)(?:[_A-Z]\w*)?)\([^()]*$|\*\*\s*$|\| *$"
 )
 _ASSIGNED = re.compile(r"(\w+)\s*(?::[^=:]{1,80}|:)?=[^=]{0,60}$")
 
@@ -49,7 +50,7 @@ def _is_message(value: Any) -> bool:
 
 
 def _is_unfinished(file: File, message: Object) -> bool:
-    """Whether a literal is merged with another, or given a name that is later changed or spread."""
+    """Whether a literal is merged, handed to a helper that adds to it, or later changed or spread."""
     if file.is_data:
         return False
     line = file.lines[min(message.line, len(file.lines)) - 1][:2000]
