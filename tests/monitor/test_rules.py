@@ -942,7 +942,10 @@ def test_a_check_passes_and_trips(rule, script, revision, transport, given, test
     assert set(good.rules(spec, **options)) <= given
     assert not tested or rule in {each for each, _ in good.monitor.exercised}
 
-    found = played(script, revision, transport, faulty=True).violations(spec, **options)
+    faulty = played(script, revision, transport, faulty=True)
+    if faulty.revision not in spec.revisions:
+        pytest.skip("the fault needs the schemas of older revisions")
+    found = faulty.violations(spec, **options)
     assert {violation.rule for violation in found} - given == {rule}
     entry = ledger.rule(rule)
     for violation in (each for each in found if each.rule == rule):
