@@ -63,7 +63,7 @@ def measure(*arguments: str) -> tuple[float, float]:
             break
         with suppress(psutil.Error):
             peak = max(peak, sum(map(_memory, (process, *process.children(True)))))
-    if status not in (0, 1):
+    if status:
         sys.exit(f"{' '.join(arguments)} exited with {status}")
     return time.perf_counter() - start, peak / 1e6
 

@@ -1,6 +1,7 @@
 """Installing and running the official conformance suite, and the Node 22 that it needs."""
 
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -31,22 +32,32 @@ def find_node() -> str:
     return str(ensure(cache_dir("test-servers", f"node-{NODE}"), build) / "env/bin/node")
 
 
-def install() -> Path:
-    """The suite's program."""
-    return servers.npm_install(f"{SUITE}@{VERSION}") / "node_modules" / SUITE / "dist/index.js"
+def command(node: str) -> list[str | Path]:
+    """The suite's program, with the servers that it starts held to loopback."""
+    package = servers.npm_install(f"{SUITE}@{VERSION}") / "node_modules" / SUITE
+    return [node, "-r", servers.LOOPBACK, package / "dist/index.js"]
+
+
+def run(node: str, *arguments: str) -> tuple[list[tuple[str, dict]], subprocess.CompletedProcess[str]]:
+    """Each check that has a verdict, with the name of its scenario's folder; and the process."""
+    with tempfile.TemporaryDirectory() as folder:
+        argv = [*command(node), *arguments, "--output-dir", folder]
+        done = subprocess.run(argv, capture_output=True, text=True, timeout=900, cwd=folder)
+        checks = [
+            (file.parent.name, check)
+            for file in sorted(Path(folder).rglob("checks.json"))
+            for check in json.loads(file.read_text())
+            if check["status"] != "INFO"
+        ]
+    if not checks:
+        sys.exit(f"the suite did not run {shlex.join(arguments)}:\n{done.stderr[-2000:]}")
+    return checks, done
 
 
 def outcomes(node: str, url: str, suite: str = "all") -> dict[str, str]:
     """The status of each check. The suite's own default is ``active``."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [node, install(), "server", "--url", url, "--suite", suite, "--output-dir", folder]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=900, cwd=folder)
-        found = {
-            f"{file.parent.name.rsplit('-', 6)[0].removeprefix('server-')}/{check['id']}": check["status"]
-            for file in Path(folder).rglob("checks.json")
-            for check in json.loads(file.read_text())
-            if check["status"] != "INFO"
-        }
-    if not found:
-        sys.exit(f"the suite did not run:\n{done.stderr[-2000:]}")
-    return found
+    checks, _ = run(node, "server", "--url", url, "--suite", suite)
+    return {
+        f"{folder.rsplit('-', 6)[0].removeprefix('server-')}/{check['id']}": check["status"]
+        for folder, check in checks
+    }

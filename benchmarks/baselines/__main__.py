@@ -6,26 +6,17 @@ Times are by the clock, with everything installed. A baseline's leaves out the s
 """
 
 import argparse
-import subprocess
 import sys
 import time
 from collections import Counter
 
 from benchmarks import official
+from benchmarks.audit import measure
 from benchmarks.audits import STUDIED, full_audit, heading, row, share
 from benchmarks.baselines.fixtures import fixture
 from benchmarks.baselines.inspector import Inspector
 from benchmarks.baselines.mapping import Failure, failures, load_labels
 from benchmarks.baselines.suite import Suite
-
-
-def audit_seconds(target: str) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "mcpguard", "audit", target, "--fail-on", "never"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"the audit of {target} exited with {done.returncode}:\n{done.stderr[-2000:]}")
-    return time.perf_counter() - start
 
 
 def described(failure: Failure) -> tuple[str, str]:
@@ -60,9 +51,8 @@ def main() -> None:
             totals.append((sdk, baseline.name, *counts, shown, misses, round(seconds)))
         outcomes = Counter(one.outcome for one in report.checks)
         counts = (len(report.checks) - outcomes["skipped"], outcomes["gap"], "-")
-        totals.append(
-            (sdk, "`mcpguard audit`", *counts, len(report.findings), "-", round(audit_seconds(target)))
-        )
+        seconds, _ = measure("-m", "mcpguard", "audit", target, "--fail-on", "never")
+        totals.append((sdk, "`mcpguard audit`", *counts, len(report.findings), "-", round(seconds)))
 
     for columns, rows in (
         (("Checks run", "Failed", "Warned", "Our findings exposed", "Not in the audit", "Seconds"), totals),

@@ -10,7 +10,6 @@ from pathlib import Path
 from tests.support import servers
 
 APPS = Path(__file__).with_name("apps")
-LOOPBACK = Path(__file__).with_name("loopback.cjs")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from typing import Any
 
-from benchmarks.baselines.fixtures import LOOPBACK, Fixture
+from benchmarks.baselines.fixtures import Fixture
 from benchmarks.baselines.result import Result
 from tests.support import servers
 
@@ -27,7 +27,7 @@ class Inspector:
 
     def __init__(self, node: str) -> None:
         package = servers.npm_install(f"{PACKAGE}@{VERSION}") / "node_modules" / PACKAGE
-        self.command = [node, "-r", LOOPBACK, package / "clients/launcher/build/index.js", "--cli"]
+        self.command = [node, "-r", servers.LOOPBACK, package / "clients/launcher/build/index.js", "--cli"]
 
     def run(self, fixture: Fixture) -> list[Result]:
         results = []

@@ -1,14 +1,11 @@
 """The official conformance suite: all its server scenarios, and its client scenarios but authorization."""
 
-import json
 import re
 import shlex
 import subprocess
-import tempfile
-from pathlib import Path
 
 from benchmarks import official
-from benchmarks.baselines.fixtures import LOOPBACK, Fixture
+from benchmarks.baselines.fixtures import Fixture
 from benchmarks.baselines.result import Result
 
 STATUSES = {"SUCCESS": "passed", "WARNING": "warned", "FAILURE": "failed"}
@@ -18,9 +15,9 @@ class Suite:
     name = f"Official suite {official.VERSION}"
 
     def __init__(self, node: str) -> None:
-        self.command = [node, "-r", LOOPBACK, official.install()]
+        self.node = node
         listed = subprocess.run(
-            [*self.command, "list", "--client"], capture_output=True, text=True, check=True
+            [*official.command(node), "list", "--client"], capture_output=True, text=True, check=True
         )
         names = re.findall(r"^\s+- (\S+)", listed.stdout, re.MULTILINE)
         self.client_scenarios = [name for name in names if not name.startswith("auth/")]
@@ -35,16 +32,12 @@ class Suite:
         return results
 
     def _run(self, role: str, *arguments: str) -> list[Result]:
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*self.command, role, *arguments, "--output-dir", folder]
-            done = subprocess.run(command, capture_output=True, text=True, timeout=900, cwd=folder)
-            results = [
-                Result(f"{role}/{check['id']}", STATUSES[check["status"]], check.get("errorMessage", ""))
-                for file in sorted(Path(folder).rglob("checks.json"))
-                for check in json.loads(file.read_text())
-                if check["status"] != "INFO"
-            ]
+        checks, done = official.run(self.node, role, *arguments)
+        results = [
+            Result(f"{role}/{check['id']}", STATUSES[check["status"]], check.get("errorMessage", ""))
+            for _, check in checks
+        ]
         # A client that crashes or hangs after its checks have passed shows only in the exit status.
-        if not results or (done.returncode and all(one.status == "passed" for one in results)):
+        if done.returncode and all(one.status == "passed" for one in results):
             raise SystemExit(f"the suite did not run {role} {shlex.join(arguments)}:\n{done.stderr[-2000:]}")
         return results

@@ -1,8 +1,10 @@
-// Preloaded with `node -r`: a server that would listen on every interface listens on loopback.
-const net = require("node:net");
+// Preloaded with `node -r`: a server that would listen on every interface listens on loopback. The official suite
+// reads its port right after listen(), which a host argument would make asynchronous, so the address is set one
+// step down.
+const { Server } = require("node:net");
 
-const listen = net.Server.prototype.listen;
-net.Server.prototype.listen = function (where, ...rest) {
-  const port = Number(typeof where === "object" ? where.port : where);
-  return listen.call(this, port, "127.0.0.1", ...rest.filter((item) => typeof item === "function"));
+const bind = Server.prototype._listen2;
+if (!bind) throw new Error("this version of Node cannot be held to loopback");
+Server.prototype._listen2 = function (address, port, family, ...rest) {
+  return bind.call(this, "127.0.0.1", port, 4, ...rest);
 };
